@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.redismq</groupId>
+    <artifactId>redis-mq-samples</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>redis-mq-benchmark</artifactId>
+  <description>Measures redis-mq beside its peers.</description>
+
+  <properties>
+    <sample.main-class>io.redismq.samples.benchmark.Benchmark</sample.main-class>
+  </properties>
+
+  <profiles>
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <sample.phase>process-classes</sample.phase>
+      </properties>
+    </profile>
+  </profiles>
+</project>
