@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.BindMode;
+import org.testcontainers.containers.ContainerLaunchException;
 import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.output.ToStringConsumer;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** A run in Docker, published on loopback, with the server's directory mounted at the same path. */
@@ -22,7 +24,12 @@ record ContainerRun(GenericContainer<?> container) implements RedisRun {
         container.withCreateContainerCmdModifier(create -> create.withEntrypoint("redis-server"));
         container.setCommand(config.toString(), "--bind", "0.0.0.0", "--protected-mode", "no");
         container.setWaitStrategy(Wait.forLogMessage(READY.pattern(), 1));
-        container.start();
+        ToStringConsumer log = new ToStringConsumer();
+        try {
+            container.withLogConsumer(log).start();
+        } catch (ContainerLaunchException e) {
+            throw new IllegalStateException("Redis did not start. Its output:\n" + log.toUtf8String(), e);
+        }
         return new ContainerRun(container);
     }
 
