@@ -1,0 +1,28 @@
+package io.redismq.internal.spi;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where one run of a listener gets its messages. No call blocks. The engine has at most one call of each verb in
+ * flight, and repeats a settle until Redis has answered.
+ */
+public interface Source {
+
+    /** Starts the source. It calls {@code wake} whenever a fetch may find something sooner than it last said. */
+    void open(Runnable wake);
+
+    /** Leases new messages, due retries and messages of expired leases alike. */
+    CompletableFuture<Fetched> fetch(Demand demand);
+
+    /** Stores the outcomes, and marks each delivery that Redis has answered for, even if the future fails. */
+    CompletableFuture<Void> settle(List<Delivery> deliveries);
+
+    /** Confirms or revokes each lease. */
+    CompletableFuture<Void> renew(List<Lease> leases);
+
+    /** False if a fetch counts as the start of the run, so that only free workers may ask. */
+    boolean prefetches();
+
+    CompletableFuture<Void> close();
+}

@@ -1,0 +1,10 @@
+package io.redismq.internal.spi;
+
+import java.util.concurrent.Future;
+
+/** Runs short actions later. They share one thread, so they must not block. */
+@FunctionalInterface
+public interface Timers {
+
+    Future<?> after(long nanos, Runnable action);
+}
