@@ -1,0 +1,141 @@
+package io.redismq.internal.store;
+
+import io.redismq.QueueName;
+import io.redismq.internal.redis.Unpacker;
+import io.redismq.internal.spi.Delivery;
+import io.redismq.internal.spi.Lease;
+import io.redismq.internal.spi.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A lease as Redis keeps it: a token, a copy of its messages, and a mark for each one that is settled. */
+final class QueueLease extends Lease {
+
+    private static final byte OPEN = '0';
+    private static final byte SETTLED = '1';
+
+    private final QueueSource origin;
+    private final QueueName queue;
+    private final String token;
+    private final long takenAt;
+    private final byte[] marks;
+    // Only a stream's fresh entries are pending in Redis under ids of their own.
+    private final String @Nullable [] entryIds;
+    private int open;
+    private boolean inDoubt;
+
+    private QueueLease(QueueSource origin, QueueName queue, String token, long askedAt, Unpacker in) {
+        super(askedAt);
+        this.origin = origin;
+        this.queue = queue;
+        this.token = token;
+        takenAt = in.number();
+        open = in.array();
+        marks = new byte[open];
+        Arrays.fill(marks, OPEN);
+        entryIds = !isParked() && queue.kind() == QueueName.Kind.STREAM ? new String[open] : null;
+    }
+
+    /** Reads a lease from its copy, and returns its members. */
+    static List<Delivery> members(QueueSource origin, QueueName queue, String token, byte[] copy, long askedAt) {
+        var in = new Unpacker(copy);
+        var lease = new QueueLease(origin, queue, token, askedAt, in);
+        List<Delivery> members = new ArrayList<>(lease.open);
+        if (lease.isParked()) {
+            lease.readParked(in, members);
+        } else {
+            lease.readFresh(in, members);
+        }
+        return members;
+    }
+
+    @Override
+    public Source origin() {
+        return origin;
+    }
+
+    @Override
+    public QueueName queue() {
+        return queue;
+    }
+
+    String token() {
+        return token;
+    }
+
+    boolean isParked() {
+        return token.endsWith("p");
+    }
+
+    boolean hasEntryIds() {
+        return entryIds != null;
+    }
+
+    /** Redis's clock, carried forward from the fetch by this machine's stopwatch. */
+    long now() {
+        return takenAt + TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - fetchedAt());
+    }
+
+    void mark(int index) {
+        if (marks[index - 1] == OPEN) {
+            marks[index - 1] = SETTLED;
+            open--;
+        }
+    }
+
+    /** Null once every member is settled. */
+    byte @Nullable [] marks() {
+        return open == 0 ? null : marks;
+    }
+
+    List<String> openEntryIds() {
+        String[] ids = entryIds;
+        return ids == null
+                ? List.of()
+                : IntStream.range(0, ids.length)
+                        .filter(i -> marks[i] == OPEN)
+                        .mapToObj(i -> ids[i])
+                        .toList();
+    }
+
+    /** A settle whose reply was lost may have ended the lease, so its absence no longer proves a new owner. */
+    void doubt() {
+        inDoubt = open == 0;
+    }
+
+    boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    private void readFresh(Unpacker in, List<Delivery> deliveries) {
+        for (int index = 1; index <= marks.length; index++) {
+            String id = "";
+            if (entryIds != null) {
+                in.array();
+                id = in.text();
+                entryIds[index - 1] = id;
+            }
+            byte[] body = entryIds != null ? in.packedStrings() : in.string();
+            var stored = new StoredRecord(false, takenAt + index, 0, 0, 0, id, "", body);
+            deliveries.add(new QueueDelivery(this, index, null, stored));
+        }
+    }
+
+    private void readParked(Unpacker in, List<Delivery> deliveries) {
+        String[] fields = new String[marks.length];
+        Arrays.setAll(fields, i -> in.text());
+        in.array();
+        for (int index = 1; index <= fields.length; index++) {
+            if (in.skipFalse()) {
+                // Someone deleted the record and left its place in the schedule.
+                mark(index);
+            } else {
+                deliveries.add(new QueueDelivery(this, index, fields[index - 1], StoredRecord.read(in.string())));
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.redismq.internal.store;
+
+import io.redismq.QueueName;
+import io.redismq.internal.redis.Keys;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue, or one partition of it, and the names of its keys.
+ *
+ * @param key the Redis key that holds the messages, or that a task queue's keys are named after
+ */
+public record Shard(QueueName queue, String key) {
+
+    private static final String BROADCAST = "mq:broadcast:";
+
+    public static List<Shard> of(QueueName queue, int partitions) {
+        if (queue.kind() == QueueName.Kind.TASKS) {
+            return List.of(new Shard(queue, "mq:tasks:" + queue.key()));
+        }
+        return partitions == 1
+                ? List.of(new Shard(queue, queue.key()))
+                : IntStream.range(0, partitions)
+                        .mapToObj(index -> new Shard(queue, Keys.partition(queue.key(), index, partitions)))
+                        .toList();
+    }
+
+    /** The group under which a broadcast listener's dead letters are kept. */
+    public static String broadcastGroup(String listenerId) {
+        return BROADCAST + listenerId;
+    }
+
+    public static boolean isBroadcast(String group) {
+        return group.startsWith(BROADCAST);
+    }
+
+    public Keys keys() {
+        return keys(queue.group());
+    }
+
+    /** The keys of a reader whose group is not the one that its dead letters are kept under. */
+    public Keys keys(@Nullable String group) {
+        return new Keys(key)
+                .with(null, "info", "delayed", "sent", "readers")
+                .with(group, "state", "leases", "held", "marks", "schedule", "entries", "tails", "links", "consumers")
+                .with(queue.group(), "dead", "letters", "causes");
+    }
+
+    /** The Lua file that knows how consumers read this kind of queue. */
+    public String source() {
+        return switch (queue.kind()) {
+            case LIST -> "source/list";
+            case STREAM -> "source/stream";
+            case TASKS -> "source/none";
+        };
+    }
+
+    public boolean isStream() {
+        return queue.kind() == QueueName.Kind.STREAM;
+    }
+}

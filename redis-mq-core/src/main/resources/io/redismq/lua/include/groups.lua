@@ -1,0 +1,58 @@
+--#include include/type
+-- What every stream script needs to know of groups and entry ids.
+
+local function named(flat)
+  local map = {}
+  for i = 1, #flat, 2 do map[flat[i]] = flat[i + 1] end
+  return map
+end
+
+local function readGroups()
+  local groups = redis.call('XINFO', 'GROUPS', KEYS.source)
+  for i, group in ipairs(groups) do groups[i] = named(group) end
+  return groups
+end
+
+-- Each half of an id has 64 bits, more than a Lua number holds, so they are compared as digits.
+local function isBefore(a, b)
+  local function padded(digits) return string.rep('0', 20 - #digits) .. digits end
+  return (a:gsub('%d+', padded)) < (b:gsub('%d+', padded))
+end
+
+local function createGroup(name, start)
+  -- Only a stream of our own making is trimmed by default.
+  if not expectType('stream') then redis.call('HSET', KEYS.info, 'created', 1) end
+  local reply = redis.pcall('XGROUP', 'CREATE', KEYS.source, name, start, 'MKSTREAM')
+  if reply.err and not reply.err:find('BUSYGROUP') then error(reply) end
+end
+
+local function createMissingGroups(names, start)
+  if #names == 0 then return end
+  local present = {}
+  for _, group in ipairs(expectType('stream') and readGroups() or {}) do present[group.name] = true end
+  for _, name in ipairs(names) do
+    if not present[name] then createGroup(name, start) end
+  end
+end
+
+-- Redis 6.2 never knows a group's lag, and later versions sometimes do not; then it is counted, up to `most`.
+local function countUnread(group, most)
+  if group.lag then return group.lag end
+  local count, after = 0, group['last-delivered-id']
+  while count < most do
+    local chunk = redis.call('XRANGE', KEYS.source, '(' .. after, '+', 'COUNT', CHUNK)
+    count = count + #chunk
+    if #chunk < CHUNK then break end
+    after = chunk[CHUNK][1]
+  end
+  return count
+end
+
+-- How many entries the slowest group has not acknowledged.
+local function countUnfinished(groups, most)
+  local unfinished = 0
+  for _, group in ipairs(groups) do
+    unfinished = math.max(unfinished, group.pending + countUnread(group, most))
+  end
+  return math.min(unfinished, redis.call('XLEN', KEYS.source))
+end

@@ -1,0 +1,57 @@
+-- Leases due records and fresh messages, after returning what dead or unlucky consumers left behind.
+-- request: token, count, bytes, maxSize, lease, abandoned, reclaim, sweep, dueFirst, suspect, ordered
+-- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again,
+--   parked copy, fresh token, fresh copy, packed oversize notices
+--#include include/call
+--#include $source
+--#include include/reclaim
+--#include include/unsorted
+
+local held = redis.call('ZMSCORE', KEYS.leases, request.token .. 'p', request.token .. 'f')
+if held[1] or held[2] then return redis.error_reply('TRYAGAIN this fetch has run already') end
+
+source.prepare()
+reclaimAbandoned()
+local lost, sweepAgain = 0, false
+if request.reclaim and reclaimExpired() and request.sweep then lost, sweepAgain = source.sweep() end
+
+if redis.call('HEXISTS', KEYS.state, 'paused') == 1 then
+  return { now, -1, 0, 0, lost, 0, false, '', false, false }
+end
+
+local suspects = redis.call('ZCOUNT', KEYS.schedule, SUSPECT, SUSPECT)
+local due = firstDue()
+local parked, freshToken, fresh = false, request.token .. 'f', false
+
+local function fillFromSchedule()
+  if due <= now and taken < request.count then
+    parked = takeParked(request.count - taken, 0, now, suspects)
+    due = firstDue()
+  end
+end
+
+if request.suspect then
+  parked = takeParked(1, SUSPECT, SUSPECT, 0)
+  suspects = suspects - taken
+elseif request.ordered then
+  fillFromSchedule()
+  if taken < request.count then freshToken, fresh = takeUnsorted() end
+elseif request.dueFirst or due < RETURNED then
+  fillFromSchedule()
+  fresh = takeFresh(request.count - taken, request.lease)
+else
+  -- Taking turns keeps a flood of retries from starving fresh messages, and the reverse.
+  fresh = takeFresh(request.count, request.lease)
+  fillFromSchedule()
+end
+
+local wait = 0
+if taken < request.count and not (cutShort or sweepAgain or request.suspect) then
+  local expiry = request.reclaim and redis.call('ZRANGE', KEYS.leases, 0, 0, 'WITHSCORES')[2]
+  local soonest = math.min(due, tonumber(expiry) or math.huge)
+  wait = soonest == math.huge and -1 or math.min(math.max(0, math.ceil(soonest - now)), 1e9)
+end
+return {
+  now, wait, needs, suspects, lost, sweepAgain and 1 or 0,
+  parked, freshToken or '', fresh or false, #oversize > 0 and cmsgpack.pack(oversize),
+}
