@@ -1,0 +1,127 @@
+package io.redismq.setup;
+
+import io.redismq.IdempotencyGuard;
+import io.redismq.MqListenerRegistry;
+import io.redismq.RedisMqTemplate;
+import io.redismq.internal.codec.Payloads;
+import io.redismq.internal.engine.Alerts;
+import io.redismq.internal.engine.ChoreRunner;
+import io.redismq.internal.engine.Engine;
+import io.redismq.internal.engine.Startup;
+import io.redismq.internal.engine.StatisticsLog;
+import io.redismq.internal.engine.Threads;
+import io.redismq.internal.feature.guard.RedisGuard;
+import io.redismq.internal.redis.Redis;
+import io.redismq.internal.send.Router;
+import io.redismq.internal.send.SendLimits;
+import io.redismq.internal.send.Template;
+import io.redismq.internal.store.Destinations;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+
+/**
+ * One instance of the library.
+ *
+ * <pre>{@code
+ * try (RedisMq mq = RedisMq.builder(connectionFactory).build()) {
+ *     mq.listeners().register(ListenerSettings.builder("jobs").list("jobs").build(), String.class, this::run);
+ *     mq.start();
+ *     mq.template().list("jobs").send("hello");
+ * }
+ * }</pre>
+ */
+public final class RedisMq implements AutoCloseable {
+
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(4);
+
+    private final Threads threads;
+    private final Redis redis;
+    private final ChoreRunner chores;
+    private final Destinations destinations;
+    private final Router router;
+    private final Engine engine;
+    private final RedisGuard guard;
+    private final RedisMqTemplate template;
+    private final MqListenerRegistry listeners;
+
+    RedisMq(RedisMqBuilder settings) {
+        threads = new Threads(settings.threadFactory);
+        redis = new Redis(settings.connectionFactory, threads, threads, settings.allowEviction);
+        chores = new ChoreRunner(threads);
+        destinations = new Destinations(redis, chores, settings.destinations);
+        var payloads = new Payloads(settings.jsonMapper, settings.codec);
+
+        var limits = new SendLimits(settings.sendTimeout, settings.maxMessageSize, settings.minReplicas);
+        router = new Router(redis, destinations, limits, threads);
+        template = new Template(router, payloads, redis, threads);
+
+        var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
+        engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
+        guard = new RedisGuard(redis, chores, threads);
+        var sources = new Sources(redis, destinations, guard, threads, settings.maxMessageSize);
+        listeners = new Registry(engine, sources, payloads);
+        if (!settings.statisticsInterval.isZero()) {
+            chores.add("Logging statistics", new StatisticsLog(engine, settings.statisticsInterval, threads));
+        }
+    }
+
+    /** The library opens its own connections with the factory's settings, and never changes or stops the factory. */
+    public static RedisMqBuilder builder(LettuceConnectionFactory connectionFactory) {
+        return new RedisMqBuilder(connectionFactory);
+    }
+
+    public RedisMqTemplate template() {
+        return template;
+    }
+
+    public MqListenerRegistry listeners() {
+        return listeners;
+    }
+
+    public IdempotencyGuard idempotencyGuard() {
+        return guard;
+    }
+
+    /** {@link #open()}, then {@link #startListeners()}. */
+    public void start() {
+        open();
+        startListeners();
+    }
+
+    /** Starts the background work, such as delivering delayed sends, and allows sending again after a close. */
+    public void open() {
+        redis.open();
+        router.open();
+        chores.open();
+    }
+
+    /**
+     * Starts the listeners that start by themselves. If Redis is away they catch up when it returns.
+     *
+     * @throws MqConfigurationException if Redis may evict queues, or the fleet disagrees on partitions
+     */
+    public void startListeners() {
+        Startup.check(
+                destinations.declared().stream()
+                        .map(declared -> destinations.get(declared.queue()).beforeReading())
+                        .toList(),
+                FIRST_CONTACT);
+        engine.start();
+    }
+
+    /** Gives back what has not started, and waits up to the shutdown timeout for the rest. Sending still works. */
+    public void stopListeners() {
+        engine.stop();
+    }
+
+    /** Stops the listeners, finishes the sends under way, and ends the library's connections and threads. */
+    @Override
+    public void close() {
+        stopListeners();
+        chores.close();
+        router.close();
+        redis.close();
+        threads.close();
+    }
+}

@@ -1,0 +1,134 @@
+package io.redismq.setup;
+
+import io.redismq.DeadLetterHandler;
+import io.redismq.DestinationSettings;
+import io.redismq.MessageCodec;
+import io.redismq.MqConfigurationException;
+import io.redismq.MqErrorHandler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Builds a {@link RedisMq}. Settings match the properties of the same name. */
+public final class RedisMqBuilder {
+
+    // Redis takes no string over 512 MB, and a fetch packs several messages into one.
+    private static final int LARGEST_MESSAGE = 128 << 20;
+
+    final LettuceConnectionFactory connectionFactory;
+    final List<DestinationSettings> destinations = new ArrayList<>();
+    final List<MqErrorHandler> errorHandlers = new ArrayList<>();
+    final List<DeadLetterHandler> deadLetterHandlers = new ArrayList<>();
+    JsonMapper jsonMapper = JsonMapper.shared();
+    Duration shutdownTimeout = Duration.ofSeconds(20);
+    Duration statisticsInterval = Duration.ZERO;
+    int maxMessageSize = 8 << 20;
+    Duration sendTimeout = Duration.ofSeconds(5);
+    int minReplicas;
+    boolean allowEviction;
+
+    @Nullable
+    MessageCodec codec;
+
+    @Nullable
+    ThreadFactory threadFactory;
+
+    RedisMqBuilder(LettuceConnectionFactory connectionFactory) {
+        this.connectionFactory = connectionFactory;
+    }
+
+    /** The mapper behind the default codec, and behind the binding of stream fields. */
+    public RedisMqBuilder jsonMapper(JsonMapper jsonMapper) {
+        this.jsonMapper = jsonMapper;
+        return this;
+    }
+
+    /** Replaces JSON. */
+    public RedisMqBuilder codec(MessageCodec codec) {
+        this.codec = codec;
+        return this;
+    }
+
+    /** Adds a destination. */
+    public RedisMqBuilder destination(DestinationSettings destination) {
+        destinations.add(destination);
+        return this;
+    }
+
+    /** Adds a handler. */
+    public RedisMqBuilder errorHandler(MqErrorHandler handler) {
+        errorHandlers.add(handler);
+        return this;
+    }
+
+    /** Adds a handler. */
+    public RedisMqBuilder deadLetterHandler(DeadLetterHandler handler) {
+        deadLetterHandlers.add(handler);
+        return this;
+    }
+
+    /** How long running handlers get to finish. */
+    public RedisMqBuilder shutdownTimeout(Duration shutdownTimeout) {
+        this.shutdownTimeout = within("shutdown-timeout", shutdownTimeout, Duration.ZERO);
+        return this;
+    }
+
+    /** How often each listener's statistics are logged; zero for never. */
+    public RedisMqBuilder statisticsInterval(Duration statisticsInterval) {
+        this.statisticsInterval = within("statistics-interval", statisticsInterval, Duration.ZERO);
+        return this;
+    }
+
+    /** Larger sends are refused, and larger arrivals become dead letters without leaving Redis. */
+    public RedisMqBuilder maxMessageSize(int bytes) {
+        require(bytes >= 1 && bytes <= LARGEST_MESSAGE, "max-message-size", bytes + " bytes", "between 1B and 128MB");
+        this.maxMessageSize = bytes;
+        return this;
+    }
+
+    /** The longest a send takes to succeed or fail, a full buffer included. */
+    public RedisMqBuilder sendTimeout(Duration sendTimeout) {
+        this.sendTimeout = within("send.timeout", sendTimeout, Duration.ofMillis(50));
+        return this;
+    }
+
+    /** How many replicas must have a write before it counts as stored. */
+    public RedisMqBuilder minReplicas(int minReplicas) {
+        require(minReplicas >= 0, "send.min-replicas", minReplicas, "to 0 or more");
+        this.minReplicas = minReplicas;
+        return this;
+    }
+
+    /** Accepts a server whose eviction policy may delete whole queues. */
+    public RedisMqBuilder allowEviction(boolean allowEviction) {
+        this.allowEviction = allowEviction;
+        return this;
+    }
+
+    /** Makes the threads that run listeners and callbacks; they may be virtual. */
+    public RedisMqBuilder threadFactory(ThreadFactory threadFactory) {
+        this.threadFactory = threadFactory;
+        return this;
+    }
+
+    /** Connects to nothing yet. */
+    public RedisMq build() {
+        return new RedisMq(this);
+    }
+
+    private static Duration within(String property, Duration value, Duration least) {
+        boolean valid = value.compareTo(least) >= 0 && value.toDays() <= 365;
+        require(valid, property, value, "between " + least.toMillis() + "ms and a year");
+        return value;
+    }
+
+    private static void require(boolean holds, String property, Object value, String range) {
+        if (!holds) {
+            throw new MqConfigurationException("redis-mq." + property + " is " + value + ".", "Set it " + range + ".");
+        }
+    }
+}
