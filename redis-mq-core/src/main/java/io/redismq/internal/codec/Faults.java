@@ -96,7 +96,8 @@ final class Faults {
 
     private static String path(JacksonException fault) {
         List<JacksonException.Reference> steps = fault.getPath();
-        if (steps.isEmpty() || steps.size() > MAX_PATH_STEPS || fault instanceof StreamReadException) {
+        boolean syntax = fault instanceof StreamReadException && !(fault instanceof InputCoercionException);
+        if (steps.isEmpty() || steps.size() > MAX_PATH_STEPS || syntax) {
             return "";
         }
         var path = new StringBuilder(" at $");

@@ -93,6 +93,10 @@ final class FieldDeserializer extends DelegatingDeserializer {
         @Override
         public ValueDeserializer<?> modifyDeserializer(
                 DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> delegate) {
+            // Jackson cannot delegate to an application's deserializer that does not name its type.
+            if (delegate.handledType() == null) {
+                return delegate;
+            }
             Shape shape = delegate instanceof BeanDeserializerBase ? new BeanShape(bean.get(), config) : null;
             return new FieldDeserializer(delegate, json, bean.getType(), shape);
         }
