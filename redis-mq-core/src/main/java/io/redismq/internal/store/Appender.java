@@ -33,7 +33,7 @@ final class Appender implements Writer {
         this.shard = shard;
         this.settings = settings;
         keys = shard.keys();
-        append = Script.named("send/append", shard.isStream() ? "target/stream" : "target/list");
+        append = Script.named("send/append", shard.isStream() ? "sink/stream" : "sink/list");
     }
 
     @Override

@@ -43,7 +43,7 @@ final class Upkeep implements Chore {
                 .with("maxLength", settings.maxLength())
                 .with("maxAge", settings.maxAge())
                 .with("deleteOnAck", settings.deleteOnAck());
-        pass = Script.named("send/upkeep", shard.isStream() ? "target/stream-retention" : "target/list")
+        pass = Script.named("send/upkeep", shard.isStream() ? "sink/stream-retention" : "sink/list")
                 .on(shard.keys(), request);
         bell = new Doorbell(List.of(pass.keys().name("info")), () -> wake.run());
     }

@@ -3,15 +3,15 @@
 -- request: bodies, options (each false or { id, delay, at }), window, capacity, dropOldest
 -- result: for each message its entry id, or 0 stored, 1 duplicate, 2 over capacity
 --#include include/call
---#include $target
+--#include $sink
 --#include include/delayed
 
-target.prepare()
+sink.prepare()
 local bodies, options = request.bodies, request.options or {}
 local delayed, backlog, free = 0, 0, math.huge
 if request.capacity then
   delayed = redis.call('ZCARD', KEYS.delayed)
-  backlog = target.backlog(request.capacity - delayed - #bodies)
+  backlog = sink.backlog(request.capacity - delayed - #bodies)
   if not request.dropOldest then free = request.capacity - delayed - backlog end
 end
 
@@ -20,11 +20,11 @@ local earliest, knownEarliest = math.huge, nil
 local function store(i, due)
   if not due then
     backlog = backlog + 1
-    return target.append(bodies[i]) or 0
+    return sink.append(bodies[i]) or 0
   end
   knownEarliest = knownEarliest or firstDelayed()
   delayed, earliest = delayed + 1, math.min(earliest, due)
-  redis.call('ZADD', KEYS.delayed, due, struct.pack('>dI4', now, i) .. target.freeze(bodies[i]))
+  redis.call('ZADD', KEYS.delayed, due, struct.pack('>dI4', now, i) .. sink.freeze(bodies[i]))
   return 0
 end
 
@@ -45,6 +45,6 @@ end
 
 if knownEarliest and earliest < knownEarliest then ringUpkeep() end
 if request.dropOldest and backlog + delayed > request.capacity then
-  redis.call('HINCRBY', KEYS.info, 'dropped', target.dropOldest(backlog + delayed - request.capacity, backlog))
+  redis.call('HINCRBY', KEYS.info, 'dropped', sink.dropOldest(backlog + delayed - request.capacity, backlog))
 end
 return result

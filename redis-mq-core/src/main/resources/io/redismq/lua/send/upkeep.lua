@@ -2,7 +2,7 @@
 -- request: declared, maxLength, maxAge, deleteOnAck
 -- result: wait (-1: nothing is due), how many delayed sends and ids remain, then expired broadcast groups
 --#include include/call
---#include $target
+--#include $sink
 --#include include/delayed
 
 -- Also the first write, which lets a full server go on delivering and trimming.
@@ -10,20 +10,20 @@ redis.call('ZREM', KEYS.sent, '')
 local stale = math.min(redis.call('ZCOUNT', KEYS.sent, '-inf', now), 2000)
 if stale > 0 then redis.call('ZREMRANGEBYRANK', KEYS.sent, 0, stale - 1) end
 
-target.prepare()
+sink.prepare()
 local moved, bytes = 0, 0
 while moved < 1000 and bytes < 4000000 do
   local due = redis.call('ZRANGEBYSCORE', KEYS.delayed, '-inf', now, 'WITHSCORES', 'LIMIT', 0, 16)
   if #due == 0 then break end
   for i = 1, #due, 2 do
-    target.append(target.thaw(due[i]:sub(DELAYED_PREFIX + 1), tonumber(due[i + 1])))
+    sink.append(sink.thaw(due[i]:sub(DELAYED_PREFIX + 1), tonumber(due[i + 1])))
     bytes = bytes + #due[i]
   end
   redis.call('ZREMRANGEBYRANK', KEYS.delayed, 0, #due / 2 - 1)
   moved = moved + #due / 2
 end
 
-local soonest = (target.tidy() or stale == 2000) and now or firstDelayed()
+local soonest = (sink.tidy() or stale == 2000) and now or firstDelayed()
 return {
   soonest == math.huge and -1 or math.min(math.max(0, math.ceil(soonest - now)), 1e9),
   redis.call('ZCARD', KEYS.delayed) + redis.call('ZCARD', KEYS.sent),
