@@ -36,13 +36,15 @@ class AutoConfigurationTest extends StarterTest {
 
     @Test
     void theLibraryIsOnUnlessItIsSwitchedOff() {
-        application("redisMq.enabled=yes").run(context -> assertThat(context)
-                .hasSingleBean(RedisMqTemplate.class)
-                .hasSingleBean(MqListenerRegistry.class)
-                .hasSingleBean(IdempotencyGuard.class));
+        application("redisMq.enabled=yes")
+                .run(context -> assertThat(context)
+                        .hasSingleBean(RedisMqTemplate.class)
+                        .hasSingleBean(MqListenerRegistry.class)
+                        .hasSingleBean(IdempotencyGuard.class));
         application("redisMq.enabled=false", "redisMq.listeners.absent.list=a")
                 .withBean(Readings.class)
-                .run(context -> assertThat(context.getBeanDefinitionNames()).noneMatch(name -> name.matches("(?i)redis-?mq.*")));
+                .run(context -> assertThat(context.getBeanDefinitionNames())
+                        .noneMatch(name -> name.matches("(?i)redis-?mq.*")));
         application("redisMq.enabled=ture").run(context -> assertThat(context).hasFailed());
     }
 
@@ -70,23 +72,29 @@ class AutoConfigurationTest extends StarterTest {
 
     @Test
     void theApplicationsOwnBeansTakeThePlaceOfOurs() {
-        application().withUserConfiguration(OwnBeans.class).withBean(Readings.class).run(context -> {
-            assertThat(context.getBeanDefinitionNames())
-                    .doesNotContain("redisMq", "redisMqTemplate", "redisMqListenerRegistry", "redisMqIdempotencyGuard");
-            context.getBean(RedisMqTemplate.class).list("readings").send(new Reading(1));
-            awaitSeen(new Reading(1));
-        });
+        application()
+                .withUserConfiguration(OwnBeans.class)
+                .withBean(Readings.class)
+                .run(context -> {
+                    assertThat(context.getBeanDefinitionNames())
+                            .doesNotContain(
+                                    "redisMq", "redisMqTemplate", "redisMqListenerRegistry", "redisMqIdempotencyGuard");
+                    context.getBean(RedisMqTemplate.class).list("readings").send(new Reading(1));
+                    awaitSeen(new Reading(1));
+                });
     }
 
     @Test
     void payloadsGoThroughTheApplicationsMapper() {
-        application("spring.jackson.property-naming-strategy=SNAKE_CASE").withBean(Readings.class).run(context -> {
-            context.getBean(RedisMqTemplate.class).list("out").send(new Reading(1));
-            redis.commands().rpush("readings", redis.commands().lindex("out", 0));
+        application("spring.jackson.property-naming-strategy=SNAKE_CASE")
+                .withBean(Readings.class)
+                .run(context -> {
+                    context.getBean(RedisMqTemplate.class).list("out").send(new Reading(1));
+                    redis.commands().rpush("readings", redis.commands().lindex("out", 0));
 
-            assertThat(redis.commands().lindex("out", 0)).isEqualTo("{\"sensor_id\":1}");
-            awaitSeen(new Reading(1));
-        });
+                    assertThat(redis.commands().lindex("out", 0)).isEqualTo("{\"sensor_id\":1}");
+                    awaitSeen(new Reading(1));
+                });
     }
 
     static class DigitCodec implements MessageCodec {
@@ -133,18 +141,24 @@ class AutoConfigurationTest extends StarterTest {
 
     @Test
     void handlerBeansAreToldInOrderAndMaySend() {
-        application().withUserConfiguration(Handlers.class).withBean(Readings.class).run(context -> {
-            redis.commands().rpush("readings", "{broken");
+        application()
+                .withUserConfiguration(Handlers.class)
+                .withBean(Readings.class)
+                .run(context -> {
+                    redis.commands().rpush("readings", "{broken");
 
-            eventually(() -> assertThat(redis.commands().lrange("alerts", 0, -1)).containsExactly("{broken"));
-            eventually(() -> assertThat(SEEN).containsExactly("first", "second"));
-        });
+                    eventually(() ->
+                            assertThat(redis.commands().lrange("alerts", 0, -1)).containsExactly("{broken"));
+                    eventually(() -> assertThat(SEEN).containsExactly("first", "second"));
+                });
     }
 
     @Test
     void propertiesReachTheBuilderAndCustomizersComeAfterThem() {
         var application = application(
-                "redisMq.max-message-size=1KB", "redisMq.destinations.jobs.list=a:jobs", "redisMq.destinations.jobs.pop-from=right");
+                "redisMq.max-message-size=1KB",
+                "redisMq.destinations.jobs.list=a:jobs",
+                "redisMq.destinations.jobs.pop-from=right");
         application.run(context -> {
             var jobs = context.getBean(RedisMqTemplate.class).list("a:jobs");
             jobs.send("first");
@@ -153,10 +167,12 @@ class AutoConfigurationTest extends StarterTest {
             assertThat(redis.commands().lrange("a:jobs", 0, -1)).containsExactly("second", "first");
             assertThatThrownBy(() -> jobs.send(new byte[2000])).isInstanceOf(SendException.class);
         });
-        application.withBean("larger", RedisMqCustomizer.class, () -> builder -> builder.maxMessageSize(4000)).run(context -> {
-            context.getBean(RedisMqTemplate.class).list("large").send(new byte[2000]);
-            assertThat(redis.commands().llen("large")).isEqualTo(1);
-        });
+        application
+                .withBean("larger", RedisMqCustomizer.class, () -> builder -> builder.maxMessageSize(4000))
+                .run(context -> {
+                    context.getBean(RedisMqTemplate.class).list("large").send(new byte[2000]);
+                    assertThat(redis.commands().llen("large")).isEqualTo(1);
+                });
     }
 
     static class Dedicated {
@@ -170,13 +186,16 @@ class AutoConfigurationTest extends StarterTest {
     @Test
     void aQualifiedFactoryHoldsTheQueuesAndNothingElse() {
         try (RedisServer queues = RedisServer.start()) {
-            application().withBean(RedisServer.class, () -> queues).withUserConfiguration(Dedicated.class).run(context -> {
-                context.getBean(RedisMqTemplate.class).list("queue").send("a");
-                context.getBean(StringRedisTemplate.class).opsForValue().set("cache", "b");
+            application()
+                    .withBean(RedisServer.class, () -> queues)
+                    .withUserConfiguration(Dedicated.class)
+                    .run(context -> {
+                        context.getBean(RedisMqTemplate.class).list("queue").send("a");
+                        context.getBean(StringRedisTemplate.class).opsForValue().set("cache", "b");
 
-                assertThat(queues.commands().llen("queue")).isEqualTo(1);
-                assertThat(redis.commands().keys("*")).containsExactly("cache");
-            });
+                        assertThat(queues.commands().llen("queue")).isEqualTo(1);
+                        assertThat(redis.commands().keys("*")).containsExactly("cache");
+                    });
         }
     }
 
@@ -192,10 +211,12 @@ class AutoConfigurationTest extends StarterTest {
     void workersAreVirtualWhenTheApplicationsThreadsAre() {
         for (boolean virtual : new boolean[] {true, false}) {
             SEEN.clear();
-            application("spring.threads.virtual.enabled=" + virtual).withBean(Threads.class).run(context -> {
-                redis.commands().rpush("threads", "a");
-                awaitSeen(virtual);
-            });
+            application("spring.threads.virtual.enabled=" + virtual)
+                    .withBean(Threads.class)
+                    .run(context -> {
+                        redis.commands().rpush("threads", "a");
+                        awaitSeen(virtual);
+                    });
         }
     }
 }

@@ -48,7 +48,9 @@ class BootProcessTest extends StarterTest {
 
         List<String> done = redis.commands().lrange("done", 0, -1);
         assertThat(done).containsExactlyInAnyOrderElementsOf(jobs.subList(0, done.size()));
-        assertThat(redis.commands().lrange("jobs", 0, -1)).isNotEmpty().isEqualTo(jobs.subList(done.size(), jobs.size()));
+        assertThat(redis.commands().lrange("jobs", 0, -1))
+                .isNotEmpty()
+                .isEqualTo(jobs.subList(done.size(), jobs.size()));
     }
 
     @Test
@@ -56,7 +58,8 @@ class BootProcessTest extends StarterTest {
         try (JavaProcess worker = worker("--redisMq.defaults.concurency=2")) {
             assertThat(worker.awaitExit()).isEqualTo(1);
             assertThat(String.join("\n", worker.output()))
-                    .containsSubsequence("APPLICATION FAILED TO START", "concurency", "Action:", "defaults.concurrency?")
+                    .containsSubsequence(
+                            "APPLICATION FAILED TO START", "concurency", "Action:", "defaults.concurrency?")
                     .doesNotContain("\tat ");
         }
     }

@@ -56,7 +56,9 @@ class LifecycleTest extends StarterTest {
         @Override
         public void stop() {
             running = false;
-            mq.list("log").sendAsync("stopping; listening: " + listeners.find("jobs").orElseThrow().isRunning());
+            mq.list("log")
+                    .sendAsync("stopping; listening: "
+                            + listeners.find("jobs").orElseThrow().isRunning());
         }
 
         @Override
@@ -72,7 +74,10 @@ class LifecycleTest extends StarterTest {
 
     @Test
     void listenersStopFirstAndSendsWorkFromCreationUntilTheServerHasStopped() {
-        application().withBean(Jobs.class).withBean(Server.class).run(context -> assertThat(context).hasNotFailed());
+        application()
+                .withBean(Jobs.class)
+                .withBean(Server.class)
+                .run(context -> assertThat(context).hasNotFailed());
 
         assertThat(redis.commands().lrange("log", 0, -1)).containsExactly("created", "stopping; listening: false");
     }
@@ -82,22 +87,34 @@ class LifecycleTest extends StarterTest {
         try (RedisServer late = RedisServer.start()) {
             late.commands().rpush("jobs", "waited");
             late.stop();
-            application().withInitializer(TestPropertyValues.of(late.properties())::applyTo).withBean(Jobs.class).run(context -> {
-                eventually(() -> assertThat(listener(context, "jobs").statistics().problem()).isNotNull());
+            application()
+                    .withInitializer(TestPropertyValues.of(late.properties())::applyTo)
+                    .withBean(Jobs.class)
+                    .run(context -> {
+                        eventually(() -> assertThat(
+                                        listener(context, "jobs").statistics().problem())
+                                .isNotNull());
 
-                late.restart();
-                awaitSeen("waited");
-            });
+                        late.restart();
+                        awaitSeen("waited");
+                    });
         }
     }
 
     @Test
     void aRedisThatMayEvictQueuesFailsTheStartUnlessThatIsAllowed() {
-        try (RedisServer cache = RedisServer.builder().config("maxmemory", "50mb").config("maxmemory-policy", "allkeys-lru").start()) {
-            var application = application().withInitializer(TestPropertyValues.of(cache.properties())::applyTo).withBean(Jobs.class);
+        try (RedisServer cache = RedisServer.builder()
+                .config("maxmemory", "50mb")
+                .config("maxmemory-policy", "allkeys-lru")
+                .start()) {
+            var application = application()
+                    .withInitializer(TestPropertyValues.of(cache.properties())::applyTo)
+                    .withBean(Jobs.class);
 
             assertFailsToStart(application, "allkeys-lru", "allow-eviction");
-            application.withPropertyValues("redisMq.allow-eviction=true").run(context -> assertThat(context).hasNotFailed());
+            application
+                    .withPropertyValues("redisMq.allow-eviction=true")
+                    .run(context -> assertThat(context).hasNotFailed());
         }
     }
 }

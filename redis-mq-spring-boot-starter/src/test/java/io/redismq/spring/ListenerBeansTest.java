@@ -40,7 +40,8 @@ class ListenerBeansTest extends StarterTest {
                     redis.commands().rpush("iot:telemetry", SALE);
 
                     awaitSeen(new Sale(1));
-                    assertThat(listener(context, "iotTelemetry").settings().concurrency()).isEqualTo(7);
+                    assertThat(listener(context, "iotTelemetry").settings().concurrency())
+                            .isEqualTo(7);
                 });
     }
 
@@ -99,7 +100,8 @@ class ListenerBeansTest extends StarterTest {
                         "redisMq.listeners.batch.list=batch",
                         "redisMq.listeners.generic.list=generic",
                         "redisMq.listeners.inherited.list=inherited")
-                .withInitializer(context -> context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+                .withInitializer(context ->
+                        context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
                 .withUserConfiguration(Generics.class)
                 .run(context -> {
                     assertThat(context).hasNotFailed();
@@ -145,7 +147,8 @@ class ListenerBeansTest extends StarterTest {
             redis.commands().rpush("numbers", "4");
 
             awaitSeen(new Sale(1), "messages hello", 2, 3, 4L);
-            assertThat(listener(context, "shop-payload").settings().concurrency()).isEqualTo(3);
+            assertThat(listener(context, "shop-payload").settings().concurrency())
+                    .isEqualTo(3);
             assertThat(listener(context, "orders-audit").isRunning()).isTrue();
         });
     }
@@ -161,7 +164,8 @@ class ListenerBeansTest extends StarterTest {
                 .withBean("shop", Shop.class)
                 .withBean("sourceless", Telemetry.class)
                 .run(context -> {
-                    List<MqListenerContainer> all = context.getBean(MqListenerRegistry.class).all();
+                    List<MqListenerContainer> all =
+                            context.getBean(MqListenerRegistry.class).all();
                     assertThat(all).extracting(MqListenerContainer::id).containsExactly("shop-primitive");
                     assertThat(all.get(0).isRunning()).isFalse();
 
@@ -190,12 +194,15 @@ class ListenerBeansTest extends StarterTest {
     void theOutcomeIsWhatTheMethodThrowsOrItsStageCompletesWith() {
         application("redisMq.defaults.retry.max-retries=0")
                 .withBean(Outcomes.class)
-                .withBean(MqErrorHandler.class, () -> failure -> SEEN.add(failure.cause().toString()))
+                .withBean(
+                        MqErrorHandler.class,
+                        () -> failure -> SEEN.add(failure.cause().toString()))
                 .run(context -> {
                     redis.commands().rpush("async", "started");
                     redis.commands().rpush("throwing", "thrown");
                     awaitSeen("started", "java.io.IOException: thrown");
-                    assertThat(listener(context, "async").statistics().completed()).isZero();
+                    assertThat(listener(context, "async").statistics().completed())
+                            .isZero();
 
                     context.getBean(Outcomes.class).stage.completeExceptionally(new IOException("late"));
                     awaitSeen("started", "java.io.IOException: thrown", "java.io.IOException: late");
@@ -210,9 +217,12 @@ class ListenerBeansTest extends StarterTest {
 
     @Test
     void anAnnotatedInterfaceMethodIsOneListener() {
-        application().withBean(Both.class).run(context -> assertThat(context.getBean(MqListenerRegistry.class).all())
-                .extracting(MqListenerContainer::id)
-                .containsExactly("both"));
+        application()
+                .withBean(Both.class)
+                .run(context -> assertThat(
+                                context.getBean(MqListenerRegistry.class).all())
+                        .extracting(MqListenerContainer::id)
+                        .containsExactly("both"));
     }
 
     @Test
@@ -225,7 +235,8 @@ class ListenerBeansTest extends StarterTest {
                     redis.commands().rpush("configured", "hello");
 
                     awaitSeen("hello");
-                    assertThat(listener(context, "custom").settings().sources()).containsExactly(QueueName.list("configured"));
+                    assertThat(listener(context, "custom").settings().sources())
+                            .containsExactly(QueueName.list("configured"));
                 });
     }
 }

@@ -43,10 +43,12 @@ class ProxiedListenersTest extends StarterTest {
     @ValueSource(booleans = {true, false})
     void aListenerRunsInItsTransactionBehindEitherKindOfProxy(boolean cglib) {
         var eager = transactional(cglib)
-                .withPropertyValues("redisMq.listeners.implementing.list=implementing", "redisMq.defaults.retry.max-retries=0")
+                .withPropertyValues(
+                        "redisMq.listeners.implementing.list=implementing", "redisMq.defaults.retry.max-retries=0")
                 .withBean("implementing", Implementing.class)
                 .withBean(Annotated.class);
-        var lazy = eager.withInitializer(context -> context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()));
+        var lazy = eager.withInitializer(
+                context -> context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()));
 
         for (ApplicationContextRunner application : new ApplicationContextRunner[] {eager, lazy}) {
             SEEN.clear();

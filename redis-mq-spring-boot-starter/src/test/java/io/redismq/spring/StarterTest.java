@@ -52,7 +52,9 @@ abstract class StarterTest {
     static ApplicationContextRunner application(String... properties) {
         return new ApplicationContextRunner()
                 .withConfiguration(AutoConfigurations.of(
-                        RedisMqAutoConfiguration.class, DataRedisAutoConfiguration.class, JacksonAutoConfiguration.class))
+                        RedisMqAutoConfiguration.class,
+                        DataRedisAutoConfiguration.class,
+                        JacksonAutoConfiguration.class))
                 .withInitializer(TestPropertyValues.of(redis.properties())::applyTo)
                 .withPropertyValues(properties);
     }
@@ -62,7 +64,9 @@ abstract class StarterTest {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofSeconds(30)).pollInterval(Duration.ofMillis(10)).untilAsserted(assertion);
+        await().atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(10))
+                .untilAsserted(assertion);
     }
 
     static void awaitSeen(Object... expected) {

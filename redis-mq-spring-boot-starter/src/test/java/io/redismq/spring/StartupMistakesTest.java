@@ -25,7 +25,8 @@ class StartupMistakesTest extends StarterTest {
 
     @Test
     void aMisspeltPropertyIsReportedRatherThanTheMissingSourceThatFollows() {
-        assertFailsToStart(telemetry("redisMq.listeners.telemetry.lisst=a"), "lisst", "redis-mq.listeners.telemetry.list?");
+        assertFailsToStart(
+                telemetry("redisMq.listeners.telemetry.lisst=a"), "lisst", "redis-mq.listeners.telemetry.list?");
     }
 
     @Test
@@ -46,14 +47,17 @@ class StartupMistakesTest extends StarterTest {
     @Test
     void aLambdaNeedsADeclaredPayloadType() {
         MqListener<String> lambda = message -> {};
-        assertFailsToStart(application().withBean("lambda", MqListener.class, () -> lambda), "bean 'lambda' is unknown");
+        assertFailsToStart(
+                application().withBean("lambda", MqListener.class, () -> lambda), "bean 'lambda' is unknown");
     }
 
     @Test
     void theConnectionMustBeLettuce() {
-        var other = ProxyFactory.getProxy(
-                RedisConnectionFactory.class, (MethodInterceptor) call -> null);
-        assertFailsToStart(application().withBean(RedisConnectionFactory.class, () -> other), "needs Lettuce", "@RedisMqConnection");
+        var other = ProxyFactory.getProxy(RedisConnectionFactory.class, (MethodInterceptor) call -> null);
+        assertFailsToStart(
+                application().withBean(RedisConnectionFactory.class, () -> other),
+                "needs Lettuce",
+                "@RedisMqConnection");
     }
 
     static class TwoParameters {

@@ -7,6 +7,7 @@ import io.redismq.setup.RedisMqBuilder;
 import io.redismq.spring.RedisMqCustomizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.springframework.beans.factory.ListableBeanFactory;
@@ -19,7 +20,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 final class HandlerBeans implements RedisMqCustomizer, SmartInitializingSingleton {
 
     private final ListableBeanFactory beans;
-    private final List<Supplier<?>> lookups = new ArrayList<>();
+    private final List<Runnable> lookups = new ArrayList<>();
 
     HandlerBeans(ListableBeanFactory beans) {
         this.beans = beans;
@@ -36,8 +37,9 @@ final class HandlerBeans implements RedisMqCustomizer, SmartInitializingSingleto
     }
 
     private <T> List<Supplier<T>> later(Class<T> type) {
-        Supplier<List<T>> ordered = Suppliers.memoize(() -> beans.getBeanProvider(type).orderedStream().toList());
-        lookups.add(ordered);
+        Supplier<List<T>> ordered = Suppliers.memoize(
+                () -> beans.getBeanProvider(type).orderedStream().toList());
+        lookups.add(() -> Objects.requireNonNull(ordered.get()));
         return IntStream.range(0, beans.getBeanNamesForType(type).length)
                 .<Supplier<T>>mapToObj(index -> () -> ordered.get().get(index))
                 .toList();
@@ -46,6 +48,6 @@ final class HandlerBeans implements RedisMqCustomizer, SmartInitializingSingleto
     // A lazy handler could no longer be created if its first call came during shutdown.
     @Override
     public void afterSingletonsInstantiated() {
-        lookups.forEach(Supplier::get);
+        lookups.forEach(Runnable::run);
     }
 }

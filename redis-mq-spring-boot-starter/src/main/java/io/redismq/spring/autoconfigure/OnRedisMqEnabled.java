@@ -14,7 +14,9 @@ final class OnRedisMqEnabled extends SpringBootCondition {
 
     @Override
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        boolean enabled = Binder.get(context.getEnvironment()).bind(PROPERTY, Boolean.class).orElseGet(() -> true);
+        boolean enabled = Binder.get(context.getEnvironment())
+                .bind(PROPERTY, Boolean.class)
+                .orElseGet(() -> true);
         return new ConditionOutcome(enabled, PROPERTY + " is " + enabled);
     }
 }

@@ -121,7 +121,8 @@ public final class RedisMqAutoConfiguration {
                         "redis-mq needs one Redis connection factory, and the application has none or several.",
                         "Leave DataRedisAutoConfiguration on and set spring.data.redis.*, or mark " + dedicate)
                 : new MqConfigurationException(
-                        "redis-mq needs Lettuce, but the connection factory is a " + factory.getClass().getName() + ".",
+                        "redis-mq needs Lettuce, but the connection factory is a "
+                                + factory.getClass().getName() + ".",
                         "Set spring.data.redis.client-type=lettuce, or keep that factory and add " + dedicate);
     }
 }

@@ -32,7 +32,8 @@ public final class BeanListeners implements ListenerEndpointSource {
     public List<ListenerEndpoint> endpoints() {
         List<ListenerEndpoint> endpoints = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class)) {
-            Class<?> type = ScopedProxyUtils.isScopedTarget(name) ? null : AutoProxyUtils.determineTargetClass(beans, name);
+            Class<?> type =
+                    ScopedProxyUtils.isScopedTarget(name) ? null : AutoProxyUtils.determineTargetClass(beans, name);
             if (type != null && isListener(type)) {
                 collect(name, type, endpoints);
             }
@@ -71,7 +72,8 @@ public final class BeanListeners implements ListenerEndpointSource {
         }
         if (instance instanceof MqBatchListener<?> listener && !includes(methods, "onBatch")) {
             bean.requireCallable("onBatch", MqBatch.class);
-            endpoints.add(ListenerEndpoint.ofBatch(name, origin, Map.of(), bean.payloadOf(MqBatchListener.class), listener));
+            endpoints.add(
+                    ListenerEndpoint.ofBatch(name, origin, Map.of(), bean.payloadOf(MqBatchListener.class), listener));
         }
     }
 

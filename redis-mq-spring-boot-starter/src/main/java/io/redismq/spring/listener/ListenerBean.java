@@ -51,7 +51,9 @@ record ListenerBean(ConfigurableListableBeanFactory factory, String name, Object
             Method factoryMethod = definition.getResolvedFactoryMethod();
             declarations.add(
                     type.getTypeParameters().length > 0 ? 0 : 1,
-                    factoryMethod == null ? definition.getResolvableType() : ResolvableType.forMethodReturnType(factoryMethod));
+                    factoryMethod == null
+                            ? definition.getResolvableType()
+                            : ResolvableType.forMethodReturnType(factoryMethod));
         }
         return declarations;
     }
@@ -67,7 +69,9 @@ record ListenerBean(ConfigurableListableBeanFactory factory, String name, Object
         }
         return ResolvableType.forClassWithGenerics(
                 type.toClass(),
-                Arrays.stream(type.getGenerics()).map(argument -> concrete(argument, depth + 1)).toArray(ResolvableType[]::new));
+                Arrays.stream(type.getGenerics())
+                        .map(argument -> concrete(argument, depth + 1))
+                        .toArray(ResolvableType[]::new));
     }
 
     void requireCallable(String methodName, Class<?> parameter) {
@@ -80,7 +84,8 @@ record ListenerBean(ConfigurableListableBeanFactory factory, String name, Object
                 || AnnotatedElementUtils.hasAnnotation(type, Async.class);
         if (async && method.getReturnType() == void.class) {
             throw new MqConfigurationException(
-                    "The listener in " + origin + " is @Async, so a message would be acknowledged before it is handled.",
+                    "The listener in " + origin
+                            + " is @Async, so a message would be acknowledged before it is handled.",
                     "Remove @Async and raise concurrency, or return a CompletableFuture.");
         }
         if (AopUtils.isCglibProxy(instance) && (method.getModifiers() & (Modifier.FINAL | Modifier.PRIVATE)) != 0) {

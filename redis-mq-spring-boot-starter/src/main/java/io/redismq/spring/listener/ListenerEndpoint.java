@@ -35,13 +35,21 @@ public record ListenerEndpoint(
     public static <T> ListenerEndpoint of(
             String id, String origin, Map<String, String> declared, Type payloadType, MqListener<T> listener) {
         return new ListenerEndpoint(
-                id, origin, declared, Takes.MESSAGE, (registry, settings) -> registry.register(settings, payloadType, listener));
+                id,
+                origin,
+                declared,
+                Takes.MESSAGE,
+                (registry, settings) -> registry.register(settings, payloadType, listener));
     }
 
     public static <T> ListenerEndpoint ofBatch(
             String id, String origin, Map<String, String> declared, Type payloadType, MqBatchListener<T> listener) {
         return new ListenerEndpoint(
-                id, origin, declared, Takes.BATCH, (registry, settings) -> registry.registerBatch(settings, payloadType, listener));
+                id,
+                origin,
+                declared,
+                Takes.BATCH,
+                (registry, settings) -> registry.registerBatch(settings, payloadType, listener));
     }
 
     /** Marks code that never sees the message, so that {@code ack: manual} is refused for it. */

@@ -44,7 +44,8 @@ final class ListenerMethod {
     }
 
     ListenerEndpoint endpoint() {
-        var annotation = Objects.requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, RedisMqListener.class));
+        var annotation =
+                Objects.requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, RedisMqListener.class));
         String givenId = resolve(annotation.id());
         String id = givenId.isEmpty() ? bean.name() + "-" + method.getName() : givenId;
         Map<String, String> declared = new HashMap<>(Map.of(
@@ -59,7 +60,8 @@ final class ListenerMethod {
         Class<?> parameter = method.getParameterTypes()[0];
         boolean wrapped = parameter == MqMessage.class || parameter == MqBatch.class;
         Type payload = bean.payload(origin, owner -> {
-            var type = ResolvableType.forType(method.getGenericParameterTypes()[0], owner.as(method.getDeclaringClass()));
+            var type =
+                    ResolvableType.forType(method.getGenericParameterTypes()[0], owner.as(method.getDeclaringClass()));
             return wrapped ? type.getGeneric() : type;
         });
         if (ResolvableType.forType(payload).getGeneric().toClass() == MqMessage.class) {
@@ -129,13 +131,16 @@ final class ListenerMethod {
     private String resolve(String attribute) {
         String value;
         try {
-            value = Objects.requireNonNullElse(new EmbeddedValueResolver(bean.factory()).resolveStringValue(attribute), "");
+            value = Objects.requireNonNullElse(
+                    new EmbeddedValueResolver(bean.factory()).resolveStringValue(attribute), "");
         } catch (IllegalArgumentException | BeansException e) {
             value = null;
         }
         // A context without a strict resolver leaves the placeholder, which would then be taken for a key.
         if (value == null || value.contains("${")) {
-            throw mistake("has '" + attribute + "', which cannot be resolved", "Define the property, or give the placeholder a default.");
+            throw mistake(
+                    "has '" + attribute + "', which cannot be resolved",
+                    "Define the property, or give the placeholder a default.");
         }
         return value.strip();
     }

@@ -42,7 +42,8 @@ public final class ListenerRegistrar implements SmartInitializingSingleton {
         // A configured id with a typo also leaves its listener without a source, so it is reported first.
         properties.listeners().forEach((id, own) -> {
             if (!byId.containsKey(RelaxedNames.uniform(id)) && !Boolean.FALSE.equals(own.enabled())) {
-                throw noSuchListener(id, byId.values().stream().map(ListenerEndpoint::id).toList());
+                throw noSuchListener(
+                        id, byId.values().stream().map(ListenerEndpoint::id).toList());
             }
         });
         byId.values().forEach(this::register);

@@ -33,6 +33,10 @@ final class KnownProperties {
             return type == Map.class || (type.getName().startsWith("io.redismq.") && !type.isEnum());
         }
 
+        boolean isList() {
+            return Collection.class.isAssignableFrom(type);
+        }
+
         boolean isInMap() {
             return path.contains(ANY_KEY);
         }
@@ -42,12 +46,11 @@ final class KnownProperties {
         }
 
         private boolean matches(List<String> written) {
-            boolean indexed = Collection.class.isAssignableFrom(type)
-                    && written.size() == path.size() + 1
-                    && written.get(path.size()).matches("\\d+");
+            boolean indexed = isList() && written.size() == path.size() + 1 && isIndex(written.get(path.size()));
             return (indexed || written.size() == path.size())
                     && IntStream.range(0, path.size())
-                            .allMatch(i -> path.get(i).equals(ANY_KEY) || RelaxedNames.same(path.get(i), written.get(i)));
+                            .allMatch(
+                                    i -> path.get(i).equals(ANY_KEY) || RelaxedNames.same(path.get(i), written.get(i)));
         }
 
         /** Its name with each key that the written name may mean, since dots and underscores cut a key in pieces. */
@@ -64,7 +67,9 @@ final class KnownProperties {
 
     KnownProperties() {
         for (Class<?> root : ROOTS) {
-            String prefix = MergedAnnotations.from(root).get(ConfigurationProperties.class).getString("prefix");
+            String prefix = MergedAnnotations.from(root)
+                    .get(ConfigurationProperties.class)
+                    .getString("prefix");
             add(prefix, ResolvableType.forClass(root));
         }
     }
@@ -77,7 +82,9 @@ final class KnownProperties {
         } else if (known.isGroup()) {
             for (Field field : known.type().getDeclaredFields()) {
                 if (!Modifier.isStatic(field.getModifiers())) {
-                    add(name + "." + DataObjectPropertyName.toDashedForm(field.getName()), ResolvableType.forField(field));
+                    add(
+                            name + "." + DataObjectPropertyName.toDashedForm(field.getName()),
+                            ResolvableType.forField(field));
                 }
             }
         }
@@ -93,7 +100,10 @@ final class KnownProperties {
 
     /** The property that is spelt nearly like this name. */
     Optional<String> closest(List<String> written) {
-        return RelaxedNames.closest(String.join("", written), properties().flatMap(known -> known.namesLike(written)));
+        boolean indexed = isIndex(written.get(written.size() - 1));
+        return RelaxedNames.closest(
+                String.join("", written),
+                properties().filter(known -> !indexed || known.isList()).flatMap(known -> known.namesLike(written)));
     }
 
     /** The properties that end like this name, which may just be indented wrongly. */
@@ -107,7 +117,9 @@ final class KnownProperties {
                 .flatMap(known -> known.namesLike(written).limit(1))
                 .toList();
         return inSection.isEmpty()
-                ? alike.stream().map(known -> known.name().replace(ANY_KEY, "<name>")).toList()
+                ? alike.stream()
+                        .map(known -> known.name().replace(ANY_KEY, "<name>"))
+                        .toList()
                 : inSection;
     }
 
@@ -118,7 +130,8 @@ final class KnownProperties {
             List<String> group = find(written.subList(0, size)).map(Known::path).orElse(null);
             List<String> names = all.stream()
                     .map(Known::path)
-                    .filter(path -> path.size() == size + 1 && path.subList(0, size).equals(group))
+                    .filter(path ->
+                            path.size() == size + 1 && path.subList(0, size).equals(group))
                     .map(path -> path.get(size).replace(ANY_KEY, "<name>.<setting>"))
                     .toList();
             if (!names.isEmpty()) {
@@ -126,5 +139,9 @@ final class KnownProperties {
             }
         }
         return List.of();
+    }
+
+    private static boolean isIndex(String element) {
+        return element.matches("\\d+");
     }
 }

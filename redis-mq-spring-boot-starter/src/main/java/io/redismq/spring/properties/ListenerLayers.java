@@ -68,31 +68,46 @@ public final class ListenerLayers {
 
     private void applyStream(ListenerSettingsBuilder builder, boolean stream) {
         // A group and broadcast exclude each other, so a listener that chooses one inherits neither.
-        boolean ownGroup = find(ListenerProperties::group, false).map(Values::text).isPresent();
+        boolean ownGroup =
+                find(ListenerProperties::group, false).map(Values::text).isPresent();
         boolean ownBroadcast = find(ListenerProperties::broadcast, false).orElse(false);
-        find(ListenerProperties::group, stream && !ownBroadcast).map(Values::text).ifPresent(builder::group);
+        find(ListenerProperties::group, stream && !ownBroadcast)
+                .map(Values::text)
+                .ifPresent(builder::group);
         find(ListenerProperties::broadcast, stream && !ownGroup).ifPresent(builder::broadcast);
 
         String otherwise = "reads no stream";
-        only(stream, "start-from", otherwise, ListenerProperties::startFrom).map(Values::text).ifPresent(builder::startFrom);
-        only(stream, "consumer-name", otherwise, ListenerProperties::consumerName).map(Values::text).ifPresent(builder::consumerName);
-        only(stream, "payload-field", otherwise, ListenerProperties::payloadField).map(Values::text).ifPresent(builder::payloadField);
-        only(stream, "foreign-claim-after", otherwise, ListenerProperties::foreignClaimAfter).ifPresent(builder::foreignClaimAfter);
+        only(stream, "start-from", otherwise, ListenerProperties::startFrom)
+                .map(Values::text)
+                .ifPresent(builder::startFrom);
+        only(stream, "consumer-name", otherwise, ListenerProperties::consumerName)
+                .map(Values::text)
+                .ifPresent(builder::consumerName);
+        only(stream, "payload-field", otherwise, ListenerProperties::payloadField)
+                .map(Values::text)
+                .ifPresent(builder::payloadField);
+        only(stream, "foreign-claim-after", otherwise, ListenerProperties::foreignClaimAfter)
+                .ifPresent(builder::foreignClaimAfter);
     }
 
     private void applyRetry(ListenerSettingsBuilder builder) {
-        text(layer -> layer.retry().maxRetries()).map(count -> Values.maxRetries(id, count)).ifPresent(builder::maxRetries);
+        text(layer -> layer.retry().maxRetries())
+                .map(count -> Values.maxRetries(id, count))
+                .ifPresent(builder::maxRetries);
         find(layer -> layer.retry().delay()).ifPresent(builder::retryDelay);
         find(layer -> layer.retry().multiplier()).ifPresent(builder::retryMultiplier);
         find(layer -> layer.retry().maxDelay()).ifPresent(builder::retryMaxDelay);
         find(layer -> layer.retry().maxAge()).ifPresent(builder::retryMaxAge);
-        find(layer -> layer.retry().noRetryOn()).ifPresent(types -> builder.noRetryOn(Values.exceptionTypes(id, types)));
+        find(layer -> layer.retry().noRetryOn())
+                .ifPresent(types -> builder.noRetryOn(Values.exceptionTypes(id, types)));
     }
 
     private void applyBatch(ListenerSettingsBuilder builder, boolean batch) {
         String otherwise = "takes one message at a time, not an MqBatch";
-        only(batch, "batch.max-size", otherwise, layer -> layer.batch().maxSize()).ifPresent(builder::batchMaxSize);
-        only(batch, "batch.max-wait", otherwise, layer -> layer.batch().maxWait()).ifPresent(builder::batchMaxWait);
+        only(batch, "batch.max-size", otherwise, layer -> layer.batch().maxSize())
+                .ifPresent(builder::batchMaxSize);
+        only(batch, "batch.max-wait", otherwise, layer -> layer.batch().maxWait())
+                .ifPresent(builder::batchMaxWait);
     }
 
     private void applyIdempotency(ListenerSettingsBuilder builder) {
@@ -121,9 +136,15 @@ public final class ListenerLayers {
         }
         throw new MqConfigurationException(
                 "Listener '" + id + "' has more than one source: "
-                        + String.join(" and ", found.stream().map(source -> RelaxedNames.uniform(source.kind().name()) + " " + source.keys()).toList())
+                        + String.join(
+                                " and ",
+                                found.stream()
+                                        .map(source -> RelaxedNames.uniform(
+                                                        source.kind().name()) + " " + source.keys())
+                                        .toList())
                         + ".",
-                "Keep one of list, lists, stream, streams and tasks, in " + properties + " and the annotation together.");
+                "Keep one of list, lists, stream, streams and tasks, in " + properties
+                        + " and the annotation together.");
     }
 
     private static List<Source> sources(List<ListenerProperties> layers) {

@@ -100,5 +100,8 @@ public record ListenerProperties(
      * @param store Where keys are kept: in Redis, or in the transaction of the listener's own writes.
      */
     public record Idempotency(
-            @Nullable String key, @Nullable Duration retention, @Nullable String scope, @Nullable Store store) {}
+            @Nullable String key,
+            @Nullable Duration retention,
+            @Nullable String scope,
+            @Nullable Store store) {}
 }

@@ -44,7 +44,9 @@ public final class PropertyCheck {
         }
         if (!check.mistakes.isEmpty()) {
             throw new MqConfigurationException(
-                    check.mistakes.stream().map(MqConfigurationException::problem).collect(Collectors.joining("\n")),
+                    check.mistakes.stream()
+                            .map(MqConfigurationException::problem)
+                            .collect(Collectors.joining("\n")),
                     check.mistakes.stream().map(MqConfigurationException::fix).collect(Collectors.joining("\n")));
         }
     }
@@ -54,7 +56,8 @@ public final class PropertyCheck {
         List<String> written = new ArrayList<>(IntStream.range(0, name.getNumberOfElements())
                 .mapToObj(i -> name.getElement(i, Form.ORIGINAL))
                 .toList());
-        boolean splitPrefix = variable && written.size() > 2 && RelaxedNames.same(written.get(0) + written.get(1), PREFIX);
+        boolean splitPrefix =
+                variable && written.size() > 2 && RelaxedNames.same(written.get(0) + written.get(1), PREFIX);
         if (splitPrefix) {
             written.remove(0);
             written.set(0, PREFIX);
@@ -78,23 +81,32 @@ public final class PropertyCheck {
     private Optional<Known> underscored(List<String> written) {
         String name = String.join("-", written);
         return known.properties()
-                .filter(candidate -> !candidate.isInMap() && String.join("-", candidate.path()).equals(name))
+                .filter(candidate -> !candidate.isInMap()
+                        && String.join("-", candidate.path()).equals(name))
                 .findFirst();
     }
 
     /** Kubernetes sets variables such as REDISMQ_SERVICE_HOST for any service that happens to have our name. */
     private boolean isMeantForUs(List<String> written) {
-        return known.find(written.subList(0, 2)).isPresent() || known.closest(written).isPresent();
+        return known.find(written.subList(0, 2)).isPresent()
+                || known.closest(written).isPresent();
     }
 
     private void checkValue(Known match, List<String> written, ConfigurationProperty property) {
-        String value = environment.resolvePlaceholders(property.getValue().toString()).strip();
+        String value =
+                environment.resolvePlaceholders(property.getValue().toString()).strip();
         if (match.type() == Duration.class && value.matches("0*[1-9]\\d*")) {
-            refuse(property, "is " + value + ", with no unit", "Write " + value + "s, " + value + "ms or " + value + "m.");
+            refuse(
+                    property,
+                    "is " + value + ", with no unit",
+                    "Write " + value + "s, " + value + "ms or " + value + "m.");
         } else if (match.isGroup() && !value.isEmpty()) {
             List<String> member = new ArrayList<>(written);
             member.add("");
-            refuse(property, "is a group of settings, not a value", "Set these under it: " + String.join(", ", known.beside(member)) + ".");
+            refuse(
+                    property,
+                    "is a group of settings, not a value",
+                    "Set these under it: " + String.join(", ", known.beside(member)) + ".");
         }
     }
 

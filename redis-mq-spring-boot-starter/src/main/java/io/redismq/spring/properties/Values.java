@@ -42,7 +42,8 @@ final class Values {
             for (Map.Entry<String, Duration> unit : PERIODS.entrySet()) {
                 if (rate.group(3).matches(unit.getKey())) {
                     int units = rate.group(2) == null ? 1 : Integer.parseInt(rate.group(2));
-                    return new RateLimit(Integer.parseInt(rate.group(1)), unit.getValue().multipliedBy(units));
+                    return new RateLimit(
+                            Integer.parseInt(rate.group(1)), unit.getValue().multipliedBy(units));
                 }
             }
         }
@@ -52,7 +53,8 @@ final class Values {
     }
 
     static int maxRetries(String listener, String value) {
-        Integer count = value.equalsIgnoreCase("unlimited") ? Integer.valueOf(RetrySettings.UNLIMITED) : Ints.tryParse(value);
+        Integer count =
+                value.equalsIgnoreCase("unlimited") ? Integer.valueOf(RetrySettings.UNLIMITED) : Ints.tryParse(value);
         if (count == null || count < 0) {
             throw new MqConfigurationException(
                     "Listener '" + listener + "' has retry.max-retries '" + value + "'.",

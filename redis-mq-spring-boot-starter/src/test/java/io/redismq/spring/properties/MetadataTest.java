@@ -3,10 +3,13 @@ package io.redismq.spring.properties;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redismq.setup.RedisMq;
+import io.redismq.setup.RedisMqBuilder;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -35,7 +38,7 @@ class MetadataTest {
     }
 
     @Test
-    void theDefaultsShownForListenersAreTheCoresOwn() {
+    void theDefaultsShownAreTheCoresOwn() {
         String shown = properties.stream()
                 .filter(property -> property.has("defaultValue"))
                 .map(property -> property.get("name").asString() + ": " + property.get("defaultValue"))
@@ -43,6 +46,15 @@ class MetadataTest {
         Map<String, String> source = Map.of("stream", "s", "group", "g");
 
         assertThat(shown).contains("redis-mq.defaults.lease");
-        assertThat(Configured.by(shown).listener("batch", source)).isEqualTo(Configured.by("").listener("batch", source));
+        assertThat(Configured.by(shown).listener("batch", source))
+                .isEqualTo(Configured.by("").listener("batch", source));
+
+        var factory = new LettuceConnectionFactory();
+        RedisMqBuilder builder = RedisMq.builder(factory);
+        Configured.by(shown).properties().applyTo(builder);
+        assertThat(builder)
+                .usingRecursiveComparison()
+                .ignoringFields("connectionFactory", "jsonMapper")
+                .isEqualTo(RedisMq.builder(factory));
     }
 }

@@ -17,7 +17,7 @@ class PropertyCheckTest {
             listener.a.list: k                 | Did you mean redis-mq.listeners.a.list?
             listeners.a.retry.max-retrys: 1    | Did you mean redis-mq.listeners.a.retry.max-retries?
             listeners.a.max-retries: 1         | Did you mean redis-mq.listeners.a.retry.max-retries?
-            listeners.a.list: [k, l]           | Did you mean redis-mq.listeners.a.list
+            listeners.a.list: [k, l]           | Did you mean redis-mq.listeners.a.lists?
             listeners.a.b.list: k              | Did you mean redis-mq.listeners.a-b.list?
             concurrency: 1                     | Did you mean redis-mq.defaults.concurrency or redis-mq.listeners.<name>.concurrency?
             destinations.a.colour: red         | use one of: list, stream, pop-from

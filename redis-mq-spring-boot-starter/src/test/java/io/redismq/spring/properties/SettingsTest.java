@@ -51,19 +51,44 @@ class SettingsTest {
                     timeouts: {tasks: 1001}
                 """);
 
-        assertThat(configured.listener("batch")).isEqualTo(builder("batch")
-                .stream("alarms", "iot:telemetry").weights(List.of(5, 1)).group("storage").startFrom("1700000000000-0")
-                .consumerName("one").foreignClaimAfter(ofSeconds(1)).payloadField("body").concurrency(32)
-                .lease(ofSeconds(2)).handlerTimeout(ofSeconds(3)).ordered(true).messageKey("payload.device")
-                .rateLimit(10, ofSeconds(5)).autoStartup(false).maxRetries(RetrySettings.UNLIMITED)
-                .retryDelay(ofSeconds(4)).retryMultiplier(1.5).retryMaxDelay(ofSeconds(5)).retryMaxAge(ofSeconds(6))
-                .noRetryOn(List.of(IOException.class)).batchMaxSize(500).batchMaxWait(ofMillis(7)).idempotencyKey("id")
-                .idempotencyRetention(ofSeconds(8)).idempotencyScope("shop").idempotencyStore(ListenerSettings.Store.JDBC)
-                .build());
+        assertThat(configured.listener("batch"))
+                .isEqualTo(builder("batch").stream("alarms", "iot:telemetry")
+                        .weights(List.of(5, 1))
+                        .group("storage")
+                        .startFrom("1700000000000-0")
+                        .consumerName("one")
+                        .foreignClaimAfter(ofSeconds(1))
+                        .payloadField("body")
+                        .concurrency(32)
+                        .lease(ofSeconds(2))
+                        .handlerTimeout(ofSeconds(3))
+                        .ordered(true)
+                        .messageKey("payload.device")
+                        .rateLimit(10, ofSeconds(5))
+                        .autoStartup(false)
+                        .maxRetries(RetrySettings.UNLIMITED)
+                        .retryDelay(ofSeconds(4))
+                        .retryMultiplier(1.5)
+                        .retryMaxDelay(ofSeconds(5))
+                        .retryMaxAge(ofSeconds(6))
+                        .noRetryOn(List.of(IOException.class))
+                        .batchMaxSize(500)
+                        .batchMaxWait(ofMillis(7))
+                        .idempotencyKey("id")
+                        .idempotencyRetention(ofSeconds(8))
+                        .idempotencyScope("shop")
+                        .idempotencyStore(ListenerSettings.Store.JDBC)
+                        .build());
         assertThat(configured.listener("jobs"))
-                .isEqualTo(builder("jobs").list("a", "b").popFrom(PopFrom.RIGHT).ack(ListenerSettings.Ack.MANUAL).build());
-        assertThat(configured.listener("cache")).isEqualTo(builder("cache").stream("changes").broadcast(true).build());
-        assertThat(configured.listener("timeouts")).isEqualTo(builder("timeouts").tasks("1001").build());
+                .isEqualTo(builder("jobs")
+                        .list("a", "b")
+                        .popFrom(PopFrom.RIGHT)
+                        .ack(ListenerSettings.Ack.MANUAL)
+                        .build());
+        assertThat(configured.listener("cache"))
+                .isEqualTo(builder("cache").stream("changes").broadcast(true).build());
+        assertThat(configured.listener("timeouts"))
+                .isEqualTo(builder("timeouts").tasks("1001").build());
     }
 
     @Test
@@ -75,12 +100,22 @@ class SettingsTest {
                   jobs: {list: jobs, pop-from: right, capacity: 9, overflow: drop-oldest, trace: true}
                 """, Map.of("REDISMQ_DESTINATIONS_ORDEREVENTS_DEDUPWINDOW", "2s"));
 
-        assertThat(DestinationProperties.settingsOf(configured.properties().destinations())).containsExactlyInAnyOrder(
-                DestinationSettings.stream("shop:orders").maxLength(5).maxAge(ofSeconds(1)).groups(List.of("a", "b"))
-                        .partitions(3).dedupWindow(ofSeconds(2)).build(),
-                DestinationSettings.stream("audit").deleteOnAck(true).build(),
-                DestinationSettings.list("jobs").popFrom(PopFrom.RIGHT).capacity(9)
-                        .overflow(DestinationSettings.Overflow.DROP_OLDEST).trace(true).build());
+        assertThat(DestinationProperties.settingsOf(configured.properties().destinations()))
+                .containsExactlyInAnyOrder(
+                        DestinationSettings.stream("shop:orders")
+                                .maxLength(5)
+                                .maxAge(ofSeconds(1))
+                                .groups(List.of("a", "b"))
+                                .partitions(3)
+                                .dedupWindow(ofSeconds(2))
+                                .build(),
+                        DestinationSettings.stream("audit").deleteOnAck(true).build(),
+                        DestinationSettings.list("jobs")
+                                .popFrom(PopFrom.RIGHT)
+                                .capacity(9)
+                                .overflow(DestinationSettings.Overflow.DROP_OLDEST)
+                                .trace(true)
+                                .build());
     }
 
     @Test
@@ -92,7 +127,11 @@ class SettingsTest {
                 """);
 
         assertThat(configured.listener("a", Map.of("stream", "s", "concurrency", "2", "group", "annotation")))
-                .isEqualTo(builder("a").stream("x", "y").concurrency(3).group("annotation").lease(ofSeconds(9)).build());
+                .isEqualTo(builder("a").stream("x", "y")
+                        .concurrency(3)
+                        .group("annotation")
+                        .lease(ofSeconds(9))
+                        .build());
     }
 
     @Test
@@ -102,12 +141,25 @@ class SettingsTest {
                 """);
 
         assertThat(configured.listener("a", Map.of("list", "k")))
-                .isEqualTo(builder("a").list("k").popFrom(PopFrom.RIGHT).ordered(true).build());
+                .isEqualTo(builder("a")
+                        .list("k")
+                        .popFrom(PopFrom.RIGHT)
+                        .ordered(true)
+                        .build());
         assertThat(configured.listener("a", Map.of("stream", "k")))
-                .isEqualTo(builder("a").stream("k").group("g").startFrom("latest").ordered(true).build());
+                .isEqualTo(builder("a").stream("k")
+                        .group("g")
+                        .startFrom("latest")
+                        .ordered(true)
+                        .build());
         assertThat(configured.listener("batch", Map.of("tasks", "k")))
                 .isEqualTo(builder("batch").tasks("k").batchMaxSize(5).build());
-        assertThat(configured.listener("a", Map.of("stream", "k", "broadcast", "true")).sources().get(0).group()).isNull();
+        assertThat(configured
+                        .listener("a", Map.of("stream", "k", "broadcast", "true"))
+                        .sources()
+                        .get(0)
+                        .group())
+                .isNull();
     }
 
     @Test
@@ -121,8 +173,13 @@ class SettingsTest {
                         "REDIS_MQ_SEND_MIN_REPLICAS", "1"));
 
         assertThat(configured.listener("orderEvents"))
-                .isEqualTo(builder("orderEvents").list("orders").concurrency(2).maxRetries(5).build());
-        assertThat(configured.listener("other")).isEqualTo(builder("other").list("first").maxRetries(5).build());
+                .isEqualTo(builder("orderEvents")
+                        .list("orders")
+                        .concurrency(2)
+                        .maxRetries(5)
+                        .build());
+        assertThat(configured.listener("other"))
+                .isEqualTo(builder("other").list("first").maxRetries(5).build());
         assertThat(configured.properties().send().minReplicas()).isEqualTo(1);
     }
 
@@ -151,20 +208,25 @@ class SettingsTest {
             {a: {list: k}, b: {list: k, capacity: 1}}      | both describe list 'k'
             """)
     void aDestinationIsOneKeyDescribedOnce(String yaml, String explanation) {
-        var destinations = Configured.by("redisMq.destinations: " + yaml).properties().destinations();
+        var destinations =
+                Configured.by("redisMq.destinations: " + yaml).properties().destinations();
 
         assertThatThrownBy(() -> DestinationProperties.settingsOf(destinations)).hasMessageContaining(explanation);
     }
 
     @ParameterizedTest
-    @CsvSource({"50/s, 50, PT1S", "3000/m, 3000, PT1M", "1/100ms, 1, PT0.1S", "5 / Minute, 5, PT1M", "9/2 days, 9, P2D"})
+    @CsvSource({"50/s, 50, PT1S", "3000/m, 3000, PT1M", "1/100ms, 1, PT0.1S", "5 / Minute, 5, PT1M", "9/2 days, 9, P2D"
+    })
     void aRateIsACountPerPeriod(String text, int permits, Duration period) {
         assertThat(Values.rateLimit("x", text)).isEqualTo(new RateLimit(permits, period));
     }
 
     @Test
     void statisticsAreOffOrHaveAnInterval() {
-        assertThat(Values.statisticsInterval(Configured.by("redisMq.statistics-interval: off").properties().statisticsInterval())).isZero();
+        assertThat(Values.statisticsInterval(Configured.by("redisMq.statistics-interval: off")
+                        .properties()
+                        .statisticsInterval()))
+                .isZero();
         assertThat(Values.statisticsInterval("30s")).isEqualTo(ofSeconds(30));
         assertThatThrownBy(() -> Values.statisticsInterval("30")).hasMessageContaining("with a unit");
     }
