@@ -7,6 +7,7 @@ import io.redismq.internal.spi.Futures;
 import io.redismq.internal.spi.RedisFailure;
 import io.redismq.internal.spi.RedisFailure.Fate;
 import io.redismq.internal.spi.Timers;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -56,7 +57,8 @@ final class Connections {
 
     void close() {
         closed = true;
-        links.values().forEach(Link::close);
+        // Lettuce warns of a connection that is still closing when its client shuts down.
+        Futures.awaitEnd(Futures.all(links.values().stream().map(Link::close).toList()), Duration.ofSeconds(1));
         topology.close();
     }
 

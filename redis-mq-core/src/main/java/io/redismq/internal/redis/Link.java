@@ -58,15 +58,14 @@ final class Link {
         return away != null ? failedFuture(away) : requireNonNull(current);
     }
 
-    void close() {
-        CompletableFuture<Session> last;
+    /** A connect that is under way ends its own session when it finds the link closed. */
+    CompletableFuture<Void> close() {
+        Session last;
         synchronized (this) {
             closed = true;
-            last = current;
+            last = connected();
         }
-        if (last != null) {
-            last.thenAccept(session -> session.end("redis-mq is closed"));
-        }
+        return last == null ? completedFuture(null) : last.end("redis-mq is closed");
     }
 
     private void connect(CompletableFuture<Session> attempt) {

@@ -111,17 +111,19 @@ final class Session {
         return ended;
     }
 
-    void end(String reason) {
-        if (ended.complete(reason)) {
-            if (!(connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed())) {
-                connection.closeAsync();
-            }
-            inFlight.forEach(result -> result.completeExceptionally(unanswered(reason)));
-            Tracking bells = tracking;
-            if (bells != null) {
-                bells.ringAll();
-            }
+    /** The future completes once the socket is closed, if this call is what closes it. */
+    CompletableFuture<Void> end(String reason) {
+        if (!ended.complete(reason)) {
+            return completedFuture(null);
         }
+        boolean closed = connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed();
+        CompletableFuture<Void> closing = closed ? completedFuture(null) : connection.closeAsync();
+        inFlight.forEach(result -> result.completeExceptionally(unanswered(reason)));
+        Tracking bells = tracking;
+        if (bells != null) {
+            bells.ringAll();
+        }
+        return closing;
     }
 
     private static AsyncCommand<byte[], byte[], Reply> command(
