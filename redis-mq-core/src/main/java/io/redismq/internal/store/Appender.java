@@ -1,5 +1,8 @@
 package io.redismq.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.google.common.collect.Lists;
 import io.redismq.DestinationSettings;
 import io.redismq.PopFrom;
@@ -11,6 +14,7 @@ import io.redismq.internal.redis.Packer;
 import io.redismq.internal.redis.Reply;
 import io.redismq.internal.redis.Request;
 import io.redismq.internal.redis.Script;
+import io.redismq.internal.redis.Unpacker;
 import io.redismq.internal.spi.Outgoing;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,14 +28,18 @@ final class Appender implements Writer {
 
     private static final SendResult STORED = new SendResult(null, Status.STORED);
 
+    private static final List<byte[]> XADD_OPTIONS = List.of("NOMKSTREAM".getBytes(UTF_8), "*".getBytes(UTF_8));
+
     private final Shard shard;
     private final DestinationSettings settings;
+    private final boolean right;
     private final Keys keys;
     private final Script append;
 
     Appender(Shard shard, DestinationSettings settings) {
         this.shard = shard;
         this.settings = settings;
+        right = settings.popFrom() == PopFrom.RIGHT;
         keys = shard.keys();
         append = Script.named("send/append", shard.isStream() ? "sink/stream" : "sink/list");
     }
@@ -45,18 +53,44 @@ final class Appender implements Writer {
 
     @Override
     public CompletableFuture<List<@Nullable SendResult>> write(List<? extends Write> batch, Transport transport) {
-        boolean right = settings.popFrom() == PopFrom.RIGHT;
+
         boolean conditional = false;
         List<byte[]> bodies = new ArrayList<>(batch.size());
         for (Write write : batch) {
             bodies.add(write.body());
             conditional |= isConditional(write.outgoing());
         }
-        if (!shard.isStream() && !conditional && settings.capacity() == null) {
+        boolean plain = !conditional && settings.capacity() == null;
+        if (plain && !shard.isStream()) {
             return transport
                     .send(new Call.Plain(right ? "LPUSH" : "RPUSH", keys, bodies))
                     .thenApply(length -> Collections.<@Nullable SendResult>nCopies(batch.size(), STORED));
         }
+        if (plain && batch.size() == 1) {
+            // A lone entry gains nothing from a script, unless the stream must be made and marked as ours.
+            return transport
+                    .send(new Call.Plain("XADD", keys, xadd(bodies.get(0))))
+                    .thenCompose(reply -> {
+                        byte[] id = reply.bytesOrNull();
+                        return id == null
+                                ? byScript(batch, bodies, false, transport)
+                                : completedFuture(List.of(new SendResult(new String(id, UTF_8), Status.STORED)));
+                    });
+        }
+        return byScript(batch, bodies, conditional, transport);
+    }
+
+    private static List<byte[]> xadd(byte[] body) {
+        List<byte[]> arguments = new ArrayList<>(XADD_OPTIONS);
+        var fields = new Unpacker(body);
+        for (int left = fields.array(); left > 0; left--) {
+            arguments.add(fields.string());
+        }
+        return arguments;
+    }
+
+    private CompletableFuture<List<@Nullable SendResult>> byScript(
+            List<? extends Write> batch, List<byte[]> bodies, boolean conditional, Transport transport) {
         Request request = new Request()
                 .with("bodies", shard.isStream() ? Lists.transform(bodies, Packer.Packed::new) : bodies)
                 .with("options", conditional ? Lists.transform(batch, write -> options(write.outgoing())) : null)

@@ -36,7 +36,7 @@ end
 
 -- Returns whether no expired lease is left.
 local function reclaimExpired()
-  local expired = redis.call('ZRANGEBYSCORE', KEYS.leases, '-inf', now, 'LIMIT', 0, 2)
+  local expired = redis.call('ZRANGEBYSCORE', KEYS.leases, '-inf', now, 'LIMIT', '0', '2')
   for _, token in ipairs(expired) do reclaim(token, 1) end
   return #expired < 2
 end

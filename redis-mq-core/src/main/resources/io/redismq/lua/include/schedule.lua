@@ -15,7 +15,7 @@ local function ring()
 end
 
 local function firstDue()
-  return tonumber(redis.call('ZRANGEBYSCORE', KEYS.schedule, 0, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]) or math.huge
+  return tonumber(redis.call('ZRANGEBYSCORE', KEYS.schedule, '0', '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]) or math.huge
 end
 
 -- Sleeping consumers know the first due time, so only an earlier one is news. Call before adding it.

@@ -11,7 +11,7 @@ local function refuse(size)
 end
 
 local function takeParked(count, from, to, rank)
-  local due = redis.call('ZRANGEBYSCORE', KEYS.schedule, from, to, 'LIMIT', 0, count)
+  local due = redis.call('ZRANGEBYSCORE', KEYS.schedule, from, to, 'LIMIT', '0', count)
   local records, n = {}, 0
   while n < #due and not cutShort do
     local chunk = redis.call('HMGET', KEYS.entries, unpack(due, n + 1, math.min(n + CHUNK, #due)))
@@ -41,6 +41,7 @@ local function buryOversize(item, size)
 end
 
 local function takeFresh(count, duration)
+  if count == 0 then return false end
   local items, n, sizeOf, maxSize = {}, 0, source.size, request.maxSize
   while n < count and not cutShort do
     local wanted = math.min(CHUNK, count - n)

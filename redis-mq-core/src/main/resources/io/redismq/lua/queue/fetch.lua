@@ -19,14 +19,14 @@ if redis.call('HEXISTS', KEYS.state, 'paused') == 1 then
   return { now, -1, 0, 0, lost, 0, false, '', false, false }
 end
 
-local suspects = redis.call('ZCOUNT', KEYS.schedule, SUSPECT, SUSPECT)
-local due = firstDue()
+local due, suspects = tonumber(redis.call('ZRANGE', KEYS.schedule, '0', '0', 'WITHSCORES')[2]) or math.huge, 0
+if due == SUSPECT then due, suspects = firstDue(), redis.call('ZCOUNT', KEYS.schedule, SUSPECT, SUSPECT) end
 local parked, freshToken, fresh = false, request.token .. 'f', false
 
 local function fillFromSchedule()
   if due <= now and taken < request.count then
-    parked = takeParked(request.count - taken, 0, now, suspects)
-    due = firstDue()
+    parked = takeParked(request.count - taken, '0', now, suspects)
+    if taken < request.count then due = firstDue() end
   end
 end
 
@@ -35,7 +35,8 @@ if request.suspect then
   suspects = suspects - taken
 elseif request.ordered then
   fillFromSchedule()
-  if taken < request.count then freshToken, fresh = takeUnsorted() end
+  -- Lanes that are filled no faster than they drain stay small, and so quick.
+  if taken <= request.count / 2 then freshToken, fresh = takeUnsorted() else due = now end
 elseif request.dueFirst or due < RETURNED then
   fillFromSchedule()
   fresh = takeFresh(request.count - taken, request.lease)
