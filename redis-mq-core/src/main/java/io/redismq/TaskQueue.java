@@ -31,6 +31,14 @@ public interface TaskQueue {
 
     CompletableFuture<SendResult> scheduleAsync(Task task);
 
+    default CompletableFuture<SendResult> scheduleAsync(String id, Object payload, Duration delay) {
+        return scheduleAsync(Task.of(id, payload, delay));
+    }
+
+    default CompletableFuture<SendResult> scheduleAsync(String id, Object payload, Instant dueAt) {
+        return scheduleAsync(Task.of(id, payload, dueAt));
+    }
+
     /** @throws BulkSendException if any task failed; the others are scheduled */
     List<SendResult> scheduleAll(Collection<Task> tasks);
 

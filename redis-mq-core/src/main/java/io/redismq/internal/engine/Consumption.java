@@ -38,8 +38,7 @@ final class Consumption {
         memory = shared.memory().new Account();
         tick = Math.min(LONGEST_TICK, settings.lease().toNanos() / 10);
         alarm = new Alarm(shared.threads(), coordinator::signal);
-        var intake = new Intake(settings.concurrency(), listener.batch(), source.prefetches());
-        dispatcher = new Dispatcher(settings, intake, listener.handler(), shared.threads(), coordinator::signal);
+        dispatcher = new Dispatcher(listener, source.prefetches(), shared.threads(), coordinator::signal);
         leases = new Leases(source, coordinator, reporter, settings.lease());
         settler = new Settler(source, coordinator, dispatcher, reporter, this::answered);
         quarantine = new Quarantine(shared.ward(), leases);
@@ -56,14 +55,14 @@ final class Consumption {
     /** Stops fetching. The future ends once all that was held is settled or given back, and reported. */
     CompletableFuture<Void> drain() {
         if (source.prefetches()) {
-            dispatcher.hold();
+            dispatcher.change(Runs::hold);
         }
         coordinator.run(() -> draining = true);
         return drained;
     }
 
     void interruptHandlers() {
-        dispatcher.abort();
+        dispatcher.change(Runs::abort);
         coordinator.signal();
     }
 
@@ -80,8 +79,8 @@ final class Consumption {
         return closed;
     }
 
-    Dispatcher.Load load() {
-        return dispatcher.load();
+    Load load() {
+        return dispatcher.ask(Runs::load);
     }
 
     /** Renewals and outcomes go before the fetch, so that after an outage it reclaims nothing that still runs. */
@@ -90,9 +89,9 @@ final class Consumption {
             return;
         }
         long now = System.nanoTime();
-        reporter.stuck(dispatcher.enforceTimeout(now));
+        reporter.stuck(dispatcher.ask(runs -> runs.enforceTimeout(now)));
         // What the fetch in flight brings comes later in the queue, so it must go back in the same step.
-        if (!fetcher.isBusy() && dispatcher.giveBackSurplus(now)) {
+        if (!fetcher.isBusy() && dispatcher.ask(runs -> runs.giveBackSurplus(now))) {
             settler.expectReturns();
         }
         leases.renewIfDue(now);
@@ -104,7 +103,7 @@ final class Consumption {
             dispatcher.stopWaiting();
         }
         dispatcher.recruit();
-        boolean idle = memory.isEmpty() && dispatcher.isIdle();
+        boolean idle = memory.isEmpty() && dispatcher.ask(Runs::isIdle);
         if (draining && idle) {
             drained.complete(null);
         }

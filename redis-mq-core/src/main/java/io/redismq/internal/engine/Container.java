@@ -21,10 +21,10 @@ final class Container implements MqListenerContainer {
     private static final Logger log = LoggerFactory.getLogger(MqListenerContainer.class);
     private static final Duration START_WAIT = Duration.ofSeconds(4);
     private static final Duration LAST_WAIT = Duration.ofSeconds(1);
-    private static final Dispatcher.Load NO_LOAD = new Dispatcher.Load(0, 0, 0, false);
 
     private final Listener listener;
     private final Shared shared;
+    private final Tally tally = new Tally();
     private final Reporter reporter;
     private volatile @Nullable Consumption running;
     private volatile @Nullable Consumption latest;
@@ -33,7 +33,7 @@ final class Container implements MqListenerContainer {
     Container(Listener listener, Shared shared) {
         this.listener = listener;
         this.shared = shared;
-        reporter = new Reporter(listener.settings(), shared.alerts(), shared.threads());
+        reporter = new Reporter(listener.settings(), tally, shared.alerts(), shared.threads());
     }
 
     /** Starts the listeners together, and waits briefly so that a server that is set up wrongly fails the start. */
@@ -82,12 +82,12 @@ final class Container implements MqListenerContainer {
 
     @Override
     public ListenerStatistics statistics() {
-        return reporter.statistics(load());
+        return tally.statistics(load());
     }
 
-    private Dispatcher.Load load() {
+    private Load load() {
         Consumption consumption = latest;
-        return consumption == null ? NO_LOAD : consumption.load();
+        return consumption == null ? Load.NONE : consumption.load();
     }
 
     /** A start during a stop waits for it, so that the listener never runs above its concurrency. */
@@ -113,7 +113,7 @@ final class Container implements MqListenerContainer {
                     .thenCompose(inTime -> inTime ? completedFuture(true) : interrupt(consumption, drained))
                     .thenCompose(over -> within(consumption.halt(), LAST_WAIT))
                     .thenRun(() -> {
-                        reporter.forgetProblems();
+                        tally.stopped();
                         shared.keepAlive().release();
                     });
             stopped = CompletableFuture.allOf(stopped, ended);

@@ -5,7 +5,6 @@ import io.redismq.internal.spi.Fetched;
 import io.redismq.internal.spi.Futures;
 import io.redismq.internal.spi.Source;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -66,11 +65,14 @@ final class Fetcher {
         if (busy) {
             return;
         }
+        if (quarantine.admit()) {
+            woken.set(true);
+        }
         Quarantine.Ruling ruling = quarantine.rule(now);
         boolean suspect = ruling == Quarantine.Ruling.ONE_SUSPECT;
         if (ruling == Quarantine.Ruling.NOTHING) {
-            dispatcher.offer(List.of(), false);
-        } else if (suspect || woken.get() || now - dueAt >= 0) {
+            dispatcher.expectNoMore();
+        } else if (woken.get() || now - dueAt >= 0) {
             int count = dispatcher.demand();
             if (count > 0) {
                 fetch(suspect ? 1 : count, suspect);
@@ -83,7 +85,7 @@ final class Fetcher {
         int least = Math.max(needsBytes, (int) Math.min(typicalSize, LEAST_BYTES));
         int bytes = memory.reserve((int) Math.max(wanted, least), least);
         if (bytes == 0) {
-            dispatcher.offer(List.of(), false);
+            dispatcher.expectNoMore();
             return;
         }
         // Redis reads what is asked for before it knows the size, so large messages are asked for few at a time.

@@ -68,7 +68,7 @@ final class Leases {
         renewing = true;
         coordinator.whenDone(() -> source.renew(due), failure -> {
             renewing = false;
-            reporter.verbEnded(Reporter.Verb.RENEW, failure);
+            reporter.verbEnded(Tally.Verb.RENEW, failure);
             if (failure != null || due.size() == Demand.MAX_COUNT) {
                 notBefore = now + (failure == null ? 0 : Math.min(duration / 20, RedisFailure.RETRY_AFTER.toNanos()));
             }

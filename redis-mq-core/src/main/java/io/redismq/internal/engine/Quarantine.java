@@ -31,14 +31,20 @@ final class Quarantine {
         this.leases = leases;
     }
 
-    Ruling rule(long now) {
-        if (suspect != null) {
-            if (leases.holds(suspect)) {
-                return leases.isRecent(suspect, now) ? Ruling.NOTHING : Ruling.ANYTHING;
-            }
+    /** Leaves the ward once the suspect is settled, and enters it for the next. Returns whether it has just entered. */
+    boolean admit() {
+        if (suspect != null && !leases.holds(suspect)) {
             leave();
         }
-        admitted = admitted || (suspectWaiting && ward.tryAcquire());
+        boolean entered = !admitted && suspectWaiting && ward.tryAcquire();
+        admitted |= entered;
+        return entered;
+    }
+
+    Ruling rule(long now) {
+        if (suspect != null) {
+            return leases.isRecent(suspect, now) ? Ruling.NOTHING : Ruling.ANYTHING;
+        }
         if (!admitted) {
             return Ruling.ANYTHING;
         }
@@ -47,10 +53,10 @@ final class Quarantine {
 
     void fetched(Demand demand, Fetched fetched) {
         suspectWaiting = fetched.suspectWaiting();
-        if (demand.suspect() && fetched.deliveries().isEmpty()) {
-            leave();
-        } else if (demand.suspect()) {
+        if (demand.suspect() && !fetched.deliveries().isEmpty()) {
             suspect = fetched.deliveries().get(0).lease();
+        } else if (demand.suspect() && !suspectWaiting) {
+            leave();
         }
     }
 

@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.redismq.DeadLetter;
 import io.redismq.ListenerSettings;
-import io.redismq.ListenerStatistics;
 import io.redismq.MessageDecodingException;
 import io.redismq.MqErrorHandler;
 import io.redismq.MqListenerContainer;
@@ -13,75 +12,45 @@ import io.redismq.internal.spi.Fetched;
 import io.redismq.internal.spi.Outcome;
 import io.redismq.internal.spi.RedisFailure;
 import io.redismq.internal.spi.Traces;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Counts what one listener does, and tells the log and the alert handlers, off the coordinator and in order. */
+/** Tells the tally, the log and the alert handlers what one listener does; the last two off the coordinator. */
 final class Reporter {
-
-    /** A source's verbs, each of which may be failing. */
-    enum Verb {
-        FETCH,
-        SETTLE,
-        RENEW
-    }
 
     private static final Logger log = LoggerFactory.getLogger(MqListenerContainer.class);
 
     private final ListenerSettings settings;
+    private final Tally tally;
     private final Alerts alerts;
     private final Executor serial;
     private final LogLimit retryLines = new LogLimit();
     private final LogLimit deadLines = new LogLimit();
     private final LogLimit otherLines = new LogLimit();
-    private final Map<Verb, String> problems = new EnumMap<>(Verb.class);
-    private long completed;
-    private long retried;
-    private long dead;
-    private long duplicates;
-    private long lost;
 
-    Reporter(ListenerSettings settings, Alerts alerts, Executor workers) {
+    Reporter(ListenerSettings settings, Tally tally, Alerts alerts, Executor workers) {
         this.settings = settings;
+        this.tally = tally;
         this.alerts = alerts;
         this.serial = MoreExecutors.newSequentialExecutor(workers);
     }
 
-    synchronized ListenerStatistics statistics(Dispatcher.Load load) {
-        String problem = problems.values().stream().findFirst().orElse(null);
-        return new ListenerStatistics(
-                load.running(), load.buffered(), load.stuck(), completed, retried, dead, duplicates, lost, problem);
-    }
-
-    synchronized void forgetProblems() {
-        problems.clear();
-    }
-
-    synchronized void verbEnded(Verb verb, @Nullable Throwable failure) {
+    /** The connection logs an outage, once for all listeners. */
+    void verbEnded(Tally.Verb verb, @Nullable Throwable failure) {
         if (failure == null) {
-            problems.remove(verb);
-            return;
-        }
-        String problem = Traces.safe(failure);
-        boolean news = !problems.containsValue(problem);
-        problems.put(verb, problem);
-        // The connection reports an outage once for all listeners.
-        if (news && !RedisFailure.isOutage(failure)) {
-            warn("cannot use " + settings.sources() + ", and will keep trying. " + problem);
+            tally.working(verb);
+        } else if (tally.failing(verb, Traces.safe(failure)) && !RedisFailure.isOutage(failure)) {
+            warn("cannot use " + settings.sources() + ", and will keep trying. " + Traces.safe(failure));
         }
     }
 
-    synchronized void fetched(Fetched fetched) {
-        verbEnded(Verb.FETCH, fetched.failure());
-        dead += fetched.buried().size();
-        lost += fetched.lost();
+    void fetched(Fetched fetched) {
+        verbEnded(Tally.Verb.FETCH, fetched.failure());
+        tally.count(fetched);
         fetched.buried().forEach(letter -> serial.execute(() -> buried(letter, letter::cause)));
         if (fetched.lost() > 0) {
             warn("found " + fetched.lost() + " pending entries of " + settings.sources()
@@ -96,41 +65,33 @@ final class Reporter {
     }
 
     /** Calls {@code whenReported} once every alert for these deliveries is out. */
-    synchronized void settled(List<Delivery> deliveries, Runnable whenReported) {
-        // The leases may end here, and then no renewal would clear an old problem.
-        problems.remove(Verb.RENEW);
-        List<Delivery> failed = new ArrayList<>();
-        int disowned = 0;
-        for (Delivery delivery : deliveries) {
-            Outcome outcome = delivery.outcome();
-            if (delivery.answer() == Delivery.Answer.DISOWNED) {
-                disowned += outcome instanceof Outcome.GiveBack ? 0 : 1;
-            } else if (outcome == Outcome.Done.HANDLED) {
-                completed++;
-            } else if (outcome == Outcome.Done.DUPLICATE) {
-                duplicates++;
-            } else if (outcome instanceof Outcome.Retry) {
-                retried++;
-                failed.add(delivery);
-            } else if (outcome instanceof Outcome.Dead) {
-                dead++;
-                failed.add(delivery);
-            }
-        }
-        if (disowned > 0) {
-            warn("finished " + disowned + " messages after their lease had gone to another instance; they run again");
-        }
-        if (failed.isEmpty()) {
+    void settled(List<Delivery> deliveries, Runnable whenReported) {
+        List<Delivery> notable = tally.count(deliveries);
+        if (notable.isEmpty()) {
             whenReported.run();
             return;
         }
         serial.execute(() -> {
             try {
-                failed.forEach(this::announce);
+                announce(notable);
             } finally {
                 whenReported.run();
             }
         });
+    }
+
+    private void announce(List<Delivery> notable) {
+        int overtaken = 0;
+        for (Delivery delivery : notable) {
+            if (delivery.answer() == Delivery.Answer.RECORDED) {
+                announce(delivery);
+            } else if (!(delivery.outcome() instanceof Outcome.GiveBack)) {
+                overtaken++;
+            }
+        }
+        if (overtaken > 0) {
+            warn("finished " + overtaken + " messages after their lease had gone to another instance; they run again");
+        }
     }
 
     private void announce(Delivery delivery) {

@@ -55,7 +55,7 @@ final class Settler {
         if (busy || now - notBefore < 0) {
             return;
         }
-        List<Delivery> all = backlog.isEmpty() ? dispatcher.takeDecided() : backlog;
+        List<Delivery> all = backlog.isEmpty() ? dispatcher.ask(Runs::takeDecided) : backlog;
         if (all.isEmpty()) {
             returning = false;
             return;
@@ -70,7 +70,7 @@ final class Settler {
 
     private void ended(List<Delivery> batch, @Nullable Throwable failure) {
         busy = false;
-        reporter.verbEnded(Reporter.Verb.SETTLE, failure);
+        reporter.verbEnded(Tally.Verb.SETTLE, failure);
         if (failure == null) {
             onAnswered.accept(batch);
             return;
@@ -79,7 +79,7 @@ final class Settler {
                 .collect(Collectors.partitioningBy(delivery -> delivery.answer() != Delivery.Answer.NONE_YET));
         onAnswered.accept(requireNonNull(answered.get(true)));
         // Newer outcomes go along, so that one partition that is away does not hold up the others.
-        backlog = Stream.of(requireNonNull(answered.get(false)), backlog, dispatcher.takeDecided())
+        backlog = Stream.of(requireNonNull(answered.get(false)), backlog, dispatcher.ask(Runs::takeDecided))
                 .flatMap(List::stream)
                 .toList();
         notBefore = System.nanoTime() + RedisFailure.RETRY_AFTER.toNanos();

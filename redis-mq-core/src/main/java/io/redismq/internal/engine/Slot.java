@@ -42,17 +42,17 @@ final class Slot implements Run {
 
     @Override
     public void settle(Delivery delivery, Outcome outcome) {
-        dispatcher.settle(this, delivery, outcome);
+        dispatcher.change(runs -> runs.settle(this, delivery, outcome));
     }
 
     @Override
     public void succeed() {
-        dispatcher.succeed(this);
+        dispatcher.conclude(this, runs -> runs.succeed(this));
     }
 
     @Override
     public void fail(Throwable thrown) {
-        dispatcher.fail(this, thrown);
+        dispatcher.conclude(this, runs -> runs.fail(this, thrown));
     }
 
     /** The members without an outcome; none once this run has ended, though they may have gone on to another. */
@@ -60,6 +60,11 @@ final class Slot implements Run {
         return unsettled == 0
                 ? List.of()
                 : members.stream().filter(member -> member.outcome() == null).toList();
+    }
+
+    /** Safe without the lock, since only the thread itself sets or clears this. */
+    boolean isOnThisThread() {
+        return Thread.currentThread().equals(thread);
     }
 
     void interrupt() {

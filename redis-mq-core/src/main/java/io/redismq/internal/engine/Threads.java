@@ -2,6 +2,7 @@ package io.redismq.internal.engine;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.redismq.internal.spi.Timers;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -55,14 +56,22 @@ public final class Threads implements Executor, Timers {
         }
     }
 
-    /** Lets work that has started finish, and drops what waits on the timer. */
-    public synchronized void close() {
+    /** Lets work that has started finish. What waits on the timer runs now, since someone may be waiting for it. */
+    public void close() {
         Pools last = pools;
-        pools = null;
-        if (last != null) {
-            last.workers().shutdown();
-            last.timer().shutdown();
+        if (last == null) {
+            return;
         }
+        for (Runnable waiting : List.copyOf(last.timer().getQueue())) {
+            if (last.timer().remove(waiting)) {
+                waiting.run();
+            }
+        }
+        synchronized (this) {
+            pools = null;
+        }
+        last.workers().shutdown();
+        last.timer().shutdown();
     }
 
     private Pools pools() {

@@ -11,12 +11,13 @@ final class SendBuffer {
     // A batch is copied on its way out, so the heap must hold several times this.
     private static final int CAPACITY = (int) Math.min(Runtime.getRuntime().maxMemory() / 24, 32 << 20);
 
-    private final Semaphore free = new Semaphore(CAPACITY);
+    // Fair, so that a flood of small writes cannot keep a large one out.
+    private final Semaphore free = new Semaphore(CAPACITY, true);
 
     /** False if the buffer stays full until the deadline. */
     boolean take(int weight, long deadline) {
         int permits = permits(weight);
-        return free.tryAcquire(permits) || await(permits, deadline - System.nanoTime());
+        return (!free.hasQueuedThreads() && free.tryAcquire(permits)) || await(permits, deadline - System.nanoTime());
     }
 
     void release(List<Pending> writes) {

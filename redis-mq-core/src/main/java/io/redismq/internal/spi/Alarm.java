@@ -18,7 +18,7 @@ public final class Alarm {
 
     /** The time is a {@link System#nanoTime()}. The action must ask again for any later time it needs. */
     public synchronized void ringBy(long time) {
-        if (pending == null || time - dueAt < 0) {
+        if (pending == null || pending.isDone() || time - dueAt < 0) {
             cancel();
             dueAt = time;
             pending = timers.after(time - System.nanoTime(), () -> ring(time));

@@ -15,6 +15,7 @@ import io.redismq.internal.spi.Micros;
 import io.redismq.internal.spi.Source;
 import io.redismq.internal.store.Shard;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -41,11 +42,11 @@ public final class RateLimitedSource extends ForwardingSource {
     @Override
     public CompletableFuture<Fetched> fetch(Demand demand) {
         if (untilNextPermit() > 0) {
-            return completedFuture(Fetched.nothing(untilNextPermit()));
+            return completedFuture(withoutPermit(demand));
         }
         return take(demand.count())
                 .thenCompose(granted -> granted == 0
-                        ? completedFuture(Fetched.nothing(untilNextPermit()))
+                        ? completedFuture(withoutPermit(demand))
                         : inner.fetch(demand.limitedTo(granted, demand.bytes()))
                                 .thenCompose(fetched -> finish(fetched, granted)));
     }
@@ -54,6 +55,11 @@ public final class RateLimitedSource extends ForwardingSource {
     @Override
     public boolean prefetches() {
         return false;
+    }
+
+    /** A suspect that was asked for is still waiting. */
+    private Fetched withoutPermit(Demand demand) {
+        return new Fetched(List.of(), untilNextPermit(), 0, demand.suspect(), List.of(), 0, null);
     }
 
     private CompletableFuture<Fetched> finish(Fetched fetched, int granted) {
