@@ -9,8 +9,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.transaction.PlatformTransactionManager;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Builds a {@link RedisMq}. Settings match the properties of the same name. */
@@ -30,6 +32,14 @@ public final class RedisMqBuilder {
     Duration sendTimeout = Duration.ofSeconds(5);
     int minReplicas;
     boolean allowEviction;
+    boolean outbox;
+    Duration outboxPollInterval = Duration.ofSeconds(1);
+
+    @Nullable
+    DataSource dataSource;
+
+    @Nullable
+    PlatformTransactionManager transactionManager;
 
     @Nullable
     MessageCodec codec;
@@ -112,6 +122,30 @@ public final class RedisMqBuilder {
     /** Makes the threads that run listeners and callbacks; they may be virtual. */
     public RedisMqBuilder threadFactory(ThreadFactory threadFactory) {
         this.threadFactory = threadFactory;
+        return this;
+    }
+
+    /** The database of the outbox and of {@code idempotency.store: jdbc}, both of which need spring-jdbc. */
+    public RedisMqBuilder dataSource(DataSource dataSource) {
+        this.dataSource = dataSource;
+        return this;
+    }
+
+    /** Runs listeners with {@code idempotency.store: jdbc}. By default, plain JDBC on the data source does. */
+    public RedisMqBuilder transactionManager(PlatformTransactionManager transactionManager) {
+        this.transactionManager = transactionManager;
+        return this;
+    }
+
+    /** Keeps {@code afterCommit} writes in a table of the data source, so that they survive a crash or an outage. */
+    public RedisMqBuilder outbox(boolean enabled) {
+        this.outbox = enabled;
+        return this;
+    }
+
+    /** How often to look for outbox rows that another instance left behind. An instance's own leave at once. */
+    public RedisMqBuilder outboxPollInterval(Duration outboxPollInterval) {
+        this.outboxPollInterval = within("outbox.poll-interval", outboxPollInterval, Duration.ofMillis(10));
         return this;
     }
 

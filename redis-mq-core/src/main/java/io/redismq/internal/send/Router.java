@@ -3,6 +3,7 @@ package io.redismq.internal.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Comparators;
+import io.redismq.SendException;
 import io.redismq.SendException.Reason;
 import io.redismq.internal.redis.Redis;
 import io.redismq.internal.spi.Envelope;
@@ -22,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /** The last sink: checks a write's size, picks its partition, and buffers it for that partition's next batch. */
 public final class Router implements Sink {
@@ -53,19 +55,26 @@ public final class Router implements Sink {
         List<GroupCommit> partitions = partitionsOf(destinations.get(outgoing.queue()));
         GroupCommit partition = partitions.get(pick(outgoing.envelope(), partitions.size()));
         var pending = new Pending(outgoing, partition.encode(outgoing), receipt, deadline);
-        int size = pending.body().length + (outgoing.isDelayed() ? DELAY_OVERHEAD : 0);
-        if (size > limits.maxMessageSize()) {
-            pending.refuse(
-                    Reason.BAD_MESSAGE,
-                    "it has " + size + " bytes, over max-message-size (" + limits.maxMessageSize() + ")");
-        } else if (outgoing.envelope().headers().size() > MAX_HEADERS) {
-            pending.refuse(Reason.BAD_MESSAGE, "it has more than " + MAX_HEADERS + " headers");
+        String flaw = flaw(outgoing, pending.body());
+        if (flaw != null) {
+            pending.refuse(Reason.BAD_MESSAGE, flaw);
         } else if (closed) {
             pending.refuse(Reason.UNAVAILABLE, "redis-mq is closed");
         } else if (!buffer.take(pending.weight(), deadline)) {
             pending.refuse(Reason.UNAVAILABLE, "the send buffer stayed full");
         } else {
             partition.add(pending);
+        }
+    }
+
+    /** Throws a {@link SendException} if the write could never be sent. Stores nothing. */
+    public void check(Outgoing outgoing) {
+        String flaw = flaw(
+                outgoing,
+                partitionsOf(destinations.get(outgoing.queue())).get(0).encode(outgoing));
+        if (flaw != null) {
+            throw new SendException(
+                    Reason.BAD_MESSAGE, "A write to " + outgoing.queue() + " was refused: " + flaw, null);
         }
     }
 
@@ -77,6 +86,16 @@ public final class Router implements Sink {
     public void close() {
         closed = true;
         buffer.awaitEmpty(limits.timeout());
+    }
+
+    private @Nullable String flaw(Outgoing outgoing, byte[] body) {
+        int size = body.length + (outgoing.isDelayed() ? DELAY_OVERHEAD : 0);
+        if (size > limits.maxMessageSize()) {
+            return "it has " + size + " bytes, over max-message-size (" + limits.maxMessageSize() + ")";
+        }
+        return outgoing.envelope().headers().size() > MAX_HEADERS
+                ? "it has more than " + MAX_HEADERS + " headers"
+                : null;
     }
 
     private List<GroupCommit> partitionsOf(Destination destination) {

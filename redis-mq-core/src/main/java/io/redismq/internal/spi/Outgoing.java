@@ -30,6 +30,15 @@ public record Outgoing(
         return delay != null || dueAt != null;
     }
 
+    /** This write once it has waited so long, which counts towards its delay. */
+    public Outgoing after(Duration waited) {
+        if (delay == null) {
+            return this;
+        }
+        Duration left = delay.compareTo(waited) > 0 ? delay.minus(waited) : Duration.ZERO;
+        return new Outgoing(queue, verb, envelope, left, dueAt, afterCommit);
+    }
+
     public Outgoing with(Envelope envelope) {
         return new Outgoing(queue, verb, envelope, delay, dueAt, afterCommit);
     }
