@@ -29,6 +29,7 @@ final class MessageMapper {
                         .addDeserializer(Class.class, new NoNamedClass<>())
                         .addDeserializer(JavaType.class, new NoNamedClass<>())
                         .addKeyDeserializer(Class.class, new NoNamedKey()))
+                .addHandler(new SpacedTimestamps())
                 .withConfigOverride(Map.class, override -> override.setIgnorals(typeHint))
                 .disable(
                         DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.redismq.MessageCodec;
 import io.redismq.internal.spi.Envelope;
 import java.lang.reflect.Type;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,20 @@ class BodyDecodingTest {
             })
     void badJsonIsExplainedWithoutBeingQuoted(String json, String explanation) {
         assertRefused(Order.class, json(json)).hasMessageContaining(explanation);
+    }
+
+    record Stamped(Instant at) {}
+
+    @Test
+    void aTimestampMayHaveASpaceButAnInstantNeedsItsZone() {
+        var expected = new Stamped(Instant.parse("2024-05-01T08:15:30Z"));
+
+        assertThat(decode(Stamped.class, json("{'at':'2024-05-01 10:15:30+02:00'}")))
+                .isEqualTo(expected);
+        assertThat(decode(Stamped.class, Decoding.entry("at", "2024-05-01 08:15:30Z")))
+                .isEqualTo(expected);
+        assertRefused(Stamped.class, json("{'at':'2024-05-01 10:15:30'}"))
+                .hasMessageContainingAll("$.at", "valid Instant");
     }
 
     @Test

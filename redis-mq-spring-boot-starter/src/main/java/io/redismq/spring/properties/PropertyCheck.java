@@ -22,7 +22,7 @@ import org.springframework.boot.context.properties.source.IterableConfigurationP
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
-/** Refuses what Spring Boot would pass over in silence: misspelt properties, and durations without a unit. */
+/** Refuses what Spring Boot would pass over in silence: misspelt names, durations without a unit, stray quotes. */
 public final class PropertyCheck {
 
     private final KnownProperties known = new KnownProperties();
@@ -100,6 +100,8 @@ public final class PropertyCheck {
                     property,
                     "is " + value + ", with no unit",
                     "Write " + value + "s, " + value + "ms or " + value + "m.");
+        } else if (value.matches("\"[^\"]*\"|'[^']*'")) {
+            refuse(property, "has quotes as part of its value", "Remove them; a properties or env file keeps quotes.");
         } else if (match.isGroup() && !value.isEmpty()) {
             List<String> member = new ArrayList<>(written);
             member.add("");

@@ -22,6 +22,7 @@ class PropertyCheckTest {
             concurrency: 1                     | Did you mean redis-mq.defaults.concurrency or redis-mq.listeners.<name>.concurrency?
             destinations.a.colour: red         | use one of: list, stream, pop-from
             defaults.retry.attempts: 1         | use one of: max-retries, delay
+            listeners.a.list: '"k"'            | Remove them
             listeners.a.retry: 3               | Set these under it: max-retries, delay
             listeners.a.handler-timeout: 30    | Write 30s, 30ms or 30m
             """)
