@@ -102,6 +102,18 @@ class LifecycleTest extends StarterTest {
     }
 
     @Test
+    void aKeyOfTheWrongTypeIsReportedAndLeftAlone() {
+        redis.commands().set("jobs", "value");
+
+        application()
+                .withBean(Jobs.class)
+                .run(context -> eventually(
+                        () -> assertThat(listener(context, "jobs").statistics().problem())
+                                .contains("holds a string")));
+        assertThat(redis.commands().get("jobs")).isEqualTo("value");
+    }
+
+    @Test
     void aRedisThatMayEvictQueuesFailsTheStartUnlessThatIsAllowed() {
         try (RedisServer cache = RedisServer.builder()
                 .config("maxmemory", "50mb")

@@ -10,9 +10,11 @@ import io.redismq.MqListenerContainer;
 import io.redismq.MqListenerRegistry;
 import io.redismq.MqMessage;
 import io.redismq.QueueName;
+import io.redismq.RedisMqTemplate;
 import io.redismq.spring.listener.ListenerEndpoint;
 import io.redismq.spring.listener.ListenerEndpointSource;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -173,6 +175,33 @@ class ListenerBeansTest extends StarterTest {
                     all.get(0).start();
                     awaitSeen(4L);
                 });
+    }
+
+    static class Billing {
+        @RedisMqListener(stream = "sales", group = "billing", concurrency = "1", idempotencyKey = "payload.orderId")
+        void bill(Sale sale) {
+            SEEN.add(sale);
+        }
+
+        @RedisMqListener(tasks = "timeouts")
+        void cancel(MqMessage<Sale> task) {
+            SEEN.add(task.id());
+        }
+    }
+
+    @Test
+    void aMethodReadsAStreamOrTasks() {
+        application().withBean("billing", Billing.class).run(context -> {
+            RedisMqTemplate mq = context.getBean(RedisMqTemplate.class);
+            redis.commands().xadd("sales", Map.of("order-id", "1"));
+            mq.stream("sales").send(new Sale(1));
+            mq.tasks("timeouts").schedule("unpaid", new Sale(2), Duration.ofMillis(1));
+
+            eventually(() -> assertThat(
+                            listener(context, "billing-bill").statistics().duplicates())
+                    .isEqualTo(1));
+            awaitSeen(new Sale(1), "unpaid");
+        });
     }
 
     static class Outcomes {
