@@ -40,6 +40,7 @@ public final class RedisMq implements AutoCloseable {
     private final ChoreRunner chores;
     private final Destinations destinations;
     private final Router router;
+    private final Transactions transactions;
     private final Engine engine;
     private final RedisGuard guard;
     private final RedisMqTemplate template;
@@ -54,13 +55,14 @@ public final class RedisMq implements AutoCloseable {
 
         var limits = new SendLimits(settings.sendTimeout, settings.maxMessageSize, settings.minReplicas);
         router = new Router(redis, destinations, limits, threads);
-        template = new Template(router, payloads, redis, threads);
+        transactions = new Transactions(settings, router, chores, threads);
+        template = new Template(transactions.sink(), payloads, redis, threads);
 
         var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
         engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
         guard = new RedisGuard(redis, chores, threads);
         var sources = new Sources(redis, destinations, guard, threads, settings.maxMessageSize);
-        listeners = new Registry(engine, sources, payloads);
+        listeners = new Registry(engine, sources, payloads, transactions);
         if (!settings.statisticsInterval.isZero()) {
             chores.add("Logging statistics", new StatisticsLog(engine, settings.statisticsInterval, threads));
         }
@@ -91,6 +93,7 @@ public final class RedisMq implements AutoCloseable {
 
     /** Starts the background work, such as delivering delayed sends, and allows sending again after a close. */
     public void open() {
+        transactions.open();
         redis.open();
         router.open();
         chores.open();
@@ -119,6 +122,7 @@ public final class RedisMq implements AutoCloseable {
     @Override
     public void close() {
         stopListeners();
+        transactions.close();
         chores.close();
         router.close();
         redis.close();

@@ -19,7 +19,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Composes a listener from its settings, and hands it to the engine. */
-record Registry(Engine engine, Sources sources, Payloads payloads) implements MqListenerRegistry {
+record Registry(Engine engine, Sources sources, Payloads payloads, Transactions transactions)
+        implements MqListenerRegistry {
 
     private static final ListenerSettings.Batch ONE_AT_A_TIME = new ListenerSettings.Batch(1, Duration.ZERO);
 
@@ -83,6 +84,10 @@ record Registry(Engine engine, Sources sources, Payloads payloads) implements Mq
                         idempotency,
                         new MessageExpression(settings.id(), "idempotency.key", idempotency.key(), payloadType),
                         reader);
+        if (keys != null && idempotency.store() == ListenerSettings.Store.JDBC) {
+            Handler guarded = transactions.guard(handler, keys);
+            return engine.add(new Listener(settings, batch, () -> sources.open(settings, reader, null), guarded));
+        }
         return engine.add(new Listener(settings, batch, () -> sources.open(settings, reader, keys), handler));
     }
 }
