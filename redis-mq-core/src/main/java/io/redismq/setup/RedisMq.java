@@ -102,7 +102,7 @@ public final class RedisMq implements AutoCloseable {
     /**
      * Starts the listeners that start by themselves. If Redis is away they catch up when it returns.
      *
-     * @throws MqConfigurationException if Redis may evict queues, or the fleet disagrees on partitions
+     * @throws io.redismq.MqConfigurationException if Redis may evict queues, or the fleet disagrees on partitions
      */
     public void startListeners() {
         Startup.check(

@@ -2,7 +2,8 @@
 local function expectType(expected)
   local actual = redis.call('TYPE', KEYS.source).ok
   if actual ~= expected and actual ~= 'none' then
-    error({ err = 'WRONGTYPE the key holds a ' .. actual .. ', not a ' .. expected .. '; it was left untouched' })
+    local text = "WRONGTYPE the key '%s' holds a %s, not a %s; it was left untouched"
+    error({ err = text:format(KEYS.source, actual, expected) })
   end
   return actual == expected
 end
