@@ -2,6 +2,7 @@ package io.redismq.support;
 
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.redismq.DeadLetter;
 import io.redismq.setup.RedisMq;
 import io.redismq.setup.RedisMqBuilder;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -27,8 +29,10 @@ public final class Bed implements AfterEachCallback {
     public static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final AtomicInteger TESTS = new AtomicInteger();
+    // Plain, tagged and oddly braced, since each needs its own way to the key's slot.
+    private static final List<String> CLUSTER_PREFIXES = List.of("t%d:", "{t%d}:", "t%d:a}b:", "t%d:a{}b:", "{{t%d}}:");
 
-    private final String prefix = "t" + TESTS.incrementAndGet() + ":";
+    private final String prefix = prefix(TESTS.incrementAndGet());
     private final Deque<AutoCloseable> opened = new ConcurrentLinkedDeque<>();
     private final List<DeadLetter> deadLetters = Collections.synchronizedList(new ArrayList<>());
     private @Nullable RedisDeployment own;
@@ -39,6 +43,20 @@ public final class Bed implements AfterEachCallback {
                 .pollInSameThread()
                 .atMost(PATIENCE)
                 .untilAsserted(assertion);
+    }
+
+    /** For what must not happen: fails as soon as the assertion does, and otherwise takes the whole time. */
+    public static void throughout(Duration time, Runnable assertion) {
+        long end = System.nanoTime() + time.toNanos();
+        do {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+            assertion.run();
+        } while (System.nanoTime() - end < 0);
+    }
+
+    /** Runs an action that blocks, on a thread of its own. */
+    public static CompletableFuture<Void> inBackground(Runnable action) {
+        return CompletableFuture.runAsync(action, task -> new Thread(task).start());
     }
 
     /** Makes this test use a deployment of its own, which it may break, and closes it afterwards. */
@@ -58,7 +76,7 @@ public final class Bed implements AfterEachCallback {
 
     /** Another program's view of Redis. */
     public StringRedisTemplate redis() {
-        return new StringRedisTemplate(deployment().connectionFactory());
+        return new StringRedisTemplate(own != null ? own.connectionFactory() : Deployments.unrestricted());
     }
 
     /** A key that no other test uses. */
@@ -90,5 +108,11 @@ public final class Bed implements AfterEachCallback {
         while (!opened.isEmpty()) {
             opened.pop().close();
         }
+    }
+
+    private static String prefix(int test) {
+        return CLUSTER_PREFIXES
+                .get(Deployments.isCluster() ? test % CLUSTER_PREFIXES.size() : 0)
+                .formatted(test);
     }
 }
