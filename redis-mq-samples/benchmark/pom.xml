@@ -14,7 +14,20 @@
 
   <properties>
     <sample.main-class>io.redismq.samples.benchmark.Benchmark</sample.main-class>
+    <sample.jvm-options>-Xms1g -Xmx1g</sample.jvm-options>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-pool2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+      <version>4.8.0</version>
+    </dependency>
+  </dependencies>
 
   <profiles>
     <profile>
