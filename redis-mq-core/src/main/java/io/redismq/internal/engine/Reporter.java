@@ -9,6 +9,7 @@ import io.redismq.MqErrorHandler;
 import io.redismq.MqListenerContainer;
 import io.redismq.internal.spi.Delivery;
 import io.redismq.internal.spi.Fetched;
+import io.redismq.internal.spi.LogLimit;
 import io.redismq.internal.spi.Outcome;
 import io.redismq.internal.spi.RedisFailure;
 import io.redismq.internal.spi.Traces;

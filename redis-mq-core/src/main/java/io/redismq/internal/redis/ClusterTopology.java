@@ -12,12 +12,15 @@ import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.Partitions;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.redismq.internal.spi.RedisFailure;
 import io.redismq.internal.spi.RedisFailure.Fate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -41,7 +44,7 @@ final class ClusterTopology implements Topology {
     private long refreshedAt = System.nanoTime() - MIN_REFRESH_GAP;
 
     /** @param template a node's address with the application's credentials and TLS settings */
-    private record View(RedisURI template, @Nullable String[] owners, List<String> primaries) {}
+    private record View(RedisURI template, @Nullable String[] owners, Map<String, Integer> primaries) {}
 
     ClusterTopology(
             RedisClusterClient seeds, Executor executor, Function<String, CompletableFuture<String>> askForNodes) {
@@ -69,12 +72,31 @@ final class ClusterTopology implements Topology {
 
     @Override
     public StatefulRedisConnection<byte[], byte[]> connect(String node) {
+        return client.connect(ByteArrayCodec.INSTANCE, uriOf(node));
+    }
+
+    @Override
+    public StatefulRedisPubSubConnection<byte[], byte[]> subscriber(String node) {
+        return client.connectPubSub(ByteArrayCodec.INSTANCE, uriOf(node));
+    }
+
+    @Override
+    public CompletableFuture<Map<String, Integer>> primaries() {
+        return refresh().handle((done, failure) -> {
+            View known = view;
+            if (known == null) {
+                throw RedisFailure.outage(Fate.NOT_RUN, "Redis is out of reach: no node of the Cluster answers");
+            }
+            return known.primaries();
+        });
+    }
+
+    private RedisURI uriOf(String node) {
         int colon = node.lastIndexOf(':');
-        RedisURI uri = RedisURI.builder(requireNonNull(view).template())
+        return RedisURI.builder(requireNonNull(view).template())
                 .withHost(node.substring(0, colon))
                 .withPort(Integer.parseInt(node.substring(colon + 1)))
                 .build();
-        return client.connect(ByteArrayCodec.INSTANCE, uri);
     }
 
     @Override
@@ -104,7 +126,7 @@ final class ClusterTopology implements Topology {
     private void reload() {
         View known = view;
         if (known != null) {
-            List<String> candidates = new ArrayList<>(known.primaries());
+            List<String> candidates = new ArrayList<>(known.primaries().keySet());
             Collections.shuffle(candidates);
             for (String node : candidates) {
                 String nodes = askForNodes.apply(node).exceptionally(away -> "").join();
@@ -121,11 +143,11 @@ final class ClusterTopology implements Topology {
 
     private static View viewOf(RedisURI template, Partitions partitions) {
         @Nullable String[] owners = new String[SlotHash.SLOT_COUNT];
-        List<String> primaries = new ArrayList<>();
+        Map<String, Integer> primaries = new HashMap<>();
         for (RedisClusterNode node : partitions) {
             if (node.is(RedisClusterNode.NodeFlag.UPSTREAM) && !node.hasNoSlots() && node.getUri() != null) {
                 String address = node.getUri().getHost() + ":" + node.getUri().getPort();
-                primaries.add(address);
+                primaries.put(address, node.getSlots().get(0));
                 node.forEachSlot(slot -> owners[slot] = address);
             }
         }

@@ -150,7 +150,7 @@ public final class Redis {
         });
     }
 
-    private Connections connections() {
+    Connections connections() {
         Connections open = connections;
         return open != null ? open : connect();
     }

@@ -5,7 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.redismq.MqConfigurationException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** One primary, standalone or found anew through Sentinel at each connect. */
@@ -21,6 +23,16 @@ final class SingleTopology implements Topology {
     @Override
     public CompletableFuture<String> ownerOf(int slot) {
         return primary;
+    }
+
+    @Override
+    public CompletableFuture<Map<String, Integer>> primaries() {
+        return primary.thenApply(node -> Map.of(node, 0));
+    }
+
+    @Override
+    public StatefulRedisPubSubConnection<byte[], byte[]> subscriber(String node) {
+        return client.connectPubSub(ByteArrayCodec.INSTANCE);
     }
 
     @Override

@@ -1,10 +1,10 @@
-package io.redismq.internal.engine;
+package io.redismq.internal.spi;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a few lines of one kind through every ten seconds, and counts the rest. */
-final class LogLimit {
+public final class LogLimit {
 
     private static final int LINES = 5;
     private static final long WINDOW = Duration.ofSeconds(10).toNanos();
@@ -14,7 +14,7 @@ final class LogLimit {
     private long skipped;
 
     /** Null if the line must be skipped; otherwise what to add to it about the lines that were. */
-    synchronized @Nullable String admit() {
+    public synchronized @Nullable String admit() {
         long now = System.nanoTime();
         if (now - windowStart > WINDOW) {
             windowStart = now;
