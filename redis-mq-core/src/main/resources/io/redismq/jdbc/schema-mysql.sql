@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS redis_mq_outbox_turn (
 
 -- For idempotency.store: jdbc: the keys that are finished.
 CREATE TABLE IF NOT EXISTS redis_mq_idempotency (
-    key_hash   VARCHAR(64) CHARACTER SET ascii COLLATE ascii_bin PRIMARY KEY,
+    key_hash   VARBINARY(64) PRIMARY KEY,
     expires_at BIGINT NOT NULL,
     INDEX redis_mq_idempotency_expiry (expires_at)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

@@ -10,6 +10,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -64,9 +67,24 @@ public final class Database {
         return statement(background, sql);
     }
 
-    /** Deletes rows by primary key, and waits for no lock on any other row. */
-    public StatementSpec deleteAlone(String table, String condition) {
-        return alone(dialect.get().deleteByPrimaryKey.formatted(table) + " WHERE " + condition);
+    /** Deletes the rows with these keys that meet the condition, and waits for no lock on any other row. */
+    public void deleteAlone(String table, String primaryKey, List<?> keys, String condition) {
+        if (keys.isEmpty()) {
+            return;
+        }
+        Map<String, ?> named = named(keys);
+        List<String> placeholders =
+                named.keySet().stream().map(name -> ":" + name).toList();
+        alone(dialect.get().delete(table, primaryKey, placeholders) + " AND " + condition)
+                .params(named)
+                .update();
+    }
+
+    /** Names each value as a parameter, in order. */
+    public static Map<String, Object> named(List<?> values) {
+        Map<String, Object> named = new LinkedHashMap<>();
+        values.forEach(value -> named.put("value" + named.size(), value));
+        return named;
     }
 
     /** Whether the calling thread's transaction is on this database, and not on some other resource. */

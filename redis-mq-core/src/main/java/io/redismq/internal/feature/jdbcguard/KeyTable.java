@@ -7,13 +7,12 @@ import com.google.common.hash.Hashing;
 import io.redismq.internal.jdbc.Database;
 import io.redismq.internal.spi.Micros;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The SQL of the finished keys. */
 final class KeyTable {
@@ -52,15 +51,13 @@ final class KeyTable {
     /** Inserts in sorted order, so that two batches with keys in common cannot deadlock. */
     void record(Collection<String> hashes, Duration retention) {
         for (List<String> some : Lists.partition(hashes.stream().sorted().toList(), STEP)) {
-            Map<String, Object> values = new HashMap<>(Map.of("retention", Micros.of(retention)));
-            List<String> rows = new ArrayList<>();
-            for (String hash : some) {
-                values.put("key" + rows.size(), hash);
-                rows.add("(:key" + rows.size() + ", NOW_MICROS + :retention)");
-            }
-            database.inTransaction(
-                            "INSERT INTO redis_mq_idempotency (key_hash, expires_at) VALUES " + String.join(",", rows))
+            Map<String, Object> values = Database.named(some);
+            String rows = values.keySet().stream()
+                    .map(name -> "(:" + name + ", NOW_MICROS + :retention)")
+                    .collect(Collectors.joining(","));
+            database.inTransaction("INSERT INTO redis_mq_idempotency (key_hash, expires_at) VALUES " + rows)
                     .params(values)
+                    .param("retention", Micros.of(retention))
                     .withQueryTimeout(CONTENTION_SECONDS)
                     .update();
         }
@@ -72,12 +69,8 @@ final class KeyTable {
                         + " WHERE expires_at < NOW_MICROS ORDER BY expires_at LIMIT " + STEP)
                 .query((result, index) -> result.getString(1))
                 .list();
-        if (!expired.isEmpty()) {
-            // Another instance may have swept a key, and a listener recorded it anew.
-            database.deleteAlone(NAME, "key_hash IN (:hashes) AND expires_at < NOW_MICROS")
-                    .param("hashes", expired)
-                    .update();
-        }
+        // Another instance may have swept a key, and a listener recorded it anew.
+        database.deleteAlone(NAME, "key_hash", expired, "expires_at < NOW_MICROS");
         return expired.size() == STEP;
     }
 }

@@ -76,9 +76,7 @@ final class OutboxTable {
     }
 
     void delete(List<Long> ids) {
-        if (!ids.isEmpty()) {
-            database.deleteAlone(NAME, "id IN (:ids)").param("ids", ids).update();
-        }
+        database.deleteAlone(NAME, "id", ids, "TRUE");
     }
 
     /** The numbers go into the text, since drivers limit how many parameters a statement has. */
