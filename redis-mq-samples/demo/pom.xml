@@ -16,6 +16,18 @@
     <sample.main-class>io.redismq.samples.demo.Demo</sample.main-class>
   </properties>
 
+  <!-- Only the dashboard needs these. -->
+  <dependencies>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+  </dependencies>
+
   <profiles>
     <profile>
       <id>demo</id>
