@@ -20,7 +20,7 @@ public final class Benchmark {
         void run(Bench bench) throws Exception;
     }
 
-    private static final List<String> HEADLINE = List.of("list", "stream", "tasks", "features", "sending");
+    static final List<String> HEADLINE = List.of("list", "stream", "tasks", "features", "sending");
 
     private static final Map<String, Suite> SUITES = ImmutableMap.<String, Suite>builder()
             .put("list", Consuming::list)
@@ -59,7 +59,7 @@ public final class Benchmark {
     }
 
     /** False if a suite broke, for example by losing a message. A missed goal is only reported. */
-    private static boolean run(List<String> suites, boolean small, Path output) throws IOException {
+    static boolean run(List<String> suites, boolean small, Path output) throws IOException {
         Application.quietLogs();
         var report = new Report();
         boolean intact = true;
