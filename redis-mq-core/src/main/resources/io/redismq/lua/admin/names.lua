@@ -1,0 +1,12 @@
+--#include include/record
+
+-- Returns a record's id, its lane key, and where its body starts.
+local function readNames(record)
+  return struct.unpack('>I4c0I4c0', record, struct.size(HEAD) + 1)
+end
+
+-- Returns a hash's record and its size. One over request.readable is not even copied into Lua.
+local function readRecord(key, field)
+  local size = redis.call('HSTRLEN', key, field)
+  return size <= request.readable and redis.call('HGET', key, field), size
+end
