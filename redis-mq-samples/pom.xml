@@ -66,6 +66,7 @@
       <modules>
         <module>demo</module>
         <module>benchmark</module>
+        <module>iot</module>
       </modules>
     </profile>
     <profile>
@@ -78,6 +79,12 @@
       <id>benchmark</id>
       <modules>
         <module>benchmark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>iot</id>
+      <modules>
+        <module>iot</module>
       </modules>
     </profile>
   </profiles>
