@@ -2,6 +2,7 @@ package io.redismq.spring.listener;
 
 import io.redismq.ListenerSettings;
 import io.redismq.MqBatchListener;
+import io.redismq.MqConfigurationException;
 import io.redismq.MqListener;
 import io.redismq.MqListenerRegistry;
 import java.lang.reflect.Type;
@@ -50,6 +51,21 @@ public record ListenerEndpoint(
                 declared,
                 Takes.BATCH,
                 (registry, settings) -> registry.registerBatch(settings, payloadType, listener));
+    }
+
+    /** Marks code that returns before its work ends, so that {@code idempotency.store: jdbc} is refused for it. */
+    ListenerEndpoint asynchronous() {
+        return new ListenerEndpoint(id, origin, declared, takes, (registry, settings) -> {
+            ListenerSettings.Idempotency guard = settings.idempotency();
+            if (guard.key() != null && guard.store() == ListenerSettings.Store.JDBC) {
+                throw new MqConfigurationException(
+                        "Listener '" + id
+                                + "' has idempotency.store: jdbc, which commits when the listener returns, but "
+                                + origin + " returns a CompletionStage.",
+                        "Return void, or use the Redis store.");
+            }
+            registration.accept(registry, settings);
+        });
     }
 
     /** Marks code that never sees the message, so that {@code ack: manual} is refused for it. */

@@ -44,6 +44,11 @@ final class ListenerMethod {
     }
 
     ListenerEndpoint endpoint() {
+        ListenerEndpoint endpoint = describe();
+        return returnsStage ? endpoint.asynchronous() : endpoint;
+    }
+
+    private ListenerEndpoint describe() {
         var annotation =
                 Objects.requireNonNull(AnnotatedElementUtils.findMergedAnnotation(method, RedisMqListener.class));
         String givenId = resolve(annotation.id());
