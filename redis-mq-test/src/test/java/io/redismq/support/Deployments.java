@@ -22,7 +22,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
  *   <li>{@code standalone} (the default), {@code sentinel} or {@code cluster}
  *   <li>{@code hardened}: TLS, database 3, and the least ACL, which refuses {@code CLIENT TRACKING}
  *   <li>{@code hardened-sentinel}: a password, database 5, RESP2 and replica reads
- *   <li>{@code hardened-cluster}: the least ACL with {@code CLIENT TRACKING}, and replica reads
+ *   <li>{@code hardened-cluster}: TLS, the least ACL with {@code CLIENT TRACKING}, and replica reads
  * </ul>
  */
 public final class Deployments {
@@ -73,7 +73,8 @@ public final class Deployments {
                                         .build()));
             case "hardened-cluster" ->
                 Tuned.of(
-                        RedisCluster.startWithReplicas(leastRights("+cluster|nodes +client|tracking")),
+                        RedisCluster.startWithReplicas(
+                                leastRights("+cluster|nodes +client|tracking").tls()),
                         client -> client.readFrom(ReadFrom.REPLICA_PREFERRED));
             default ->
                 throw new IllegalArgumentException("redismq.deployment is '" + NAME

@@ -116,6 +116,10 @@ public final class TestQueue {
 
     /** The library's keys for this queue that have one of the roles, given as a regular expression. */
     public List<String> keys(String roles) {
+        return keys(bed, key, roles);
+    }
+
+    private static List<String> keys(Bed bed, String key, String roles) {
         return bed.redis().keys("*" + key + "*").stream()
                 .filter(name -> name.matches(".*:mq:(" + roles + ")(:.*)?"))
                 .toList();
@@ -123,8 +127,13 @@ public final class TestQueue {
 
     /** Makes every lease overdue, as if its owner had been frozen. */
     public void expireLeases() {
+        expireLeases(bed, key);
+    }
+
+    public static void expireLeases(Bed bed, String key) {
         var sets = bed.redis().opsForZSet();
-        keys("leases").forEach(leases -> sets.range(leases, 0, -1).forEach(token -> sets.add(leases, token, 1)));
+        keys(bed, key, "leases")
+                .forEach(leases -> sets.range(leases, 0, -1).forEach(token -> sets.add(leases, token, 1)));
     }
 
     /** Waits until no message is waiting, leased or scheduled, so that nothing can run again. */
