@@ -21,11 +21,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.RedisCredentialsProviderFactory;
 
 /**
  * A Cluster, reached through a plain connection to each node. Doorbells and {@code WAIT} belong to one socket, and
@@ -36,6 +40,7 @@ final class ClusterTopology implements Topology {
     private static final long MIN_REFRESH_GAP = Duration.ofMillis(200).toNanos();
 
     private final RedisClusterClient seeds;
+    private final RedisURI template;
     private final RedisClient client;
     private final Executor executor;
     private final Function<String, CompletableFuture<String>> askForNodes;
@@ -43,12 +48,14 @@ final class ClusterTopology implements Topology {
     private CompletableFuture<?> refresh = completedFuture(null);
     private long refreshedAt = System.nanoTime() - MIN_REFRESH_GAP;
 
-    /** @param template a node's address with the application's credentials and TLS settings */
-    private record View(RedisURI template, @Nullable String[] owners, Map<String, Integer> primaries) {}
+    private record View(@Nullable String[] owners, Map<String, Integer> primaries) {}
 
     ClusterTopology(
-            RedisClusterClient seeds, Executor executor, Function<String, CompletableFuture<String>> askForNodes) {
-        this.seeds = seeds;
+            LettuceConnectionFactory factory,
+            Executor executor,
+            Function<String, CompletableFuture<String>> askForNodes) {
+        this.seeds = (RedisClusterClient) factory.getRequiredNativeClient();
+        this.template = templateOf(factory);
         this.executor = executor;
         this.askForNodes = askForNodes;
         client = RedisClient.create(seeds.getResources());
@@ -93,7 +100,7 @@ final class ClusterTopology implements Topology {
 
     private RedisURI uriOf(String node) {
         int colon = node.lastIndexOf(':');
-        return RedisURI.builder(requireNonNull(view).template())
+        return RedisURI.builder(template)
                 .withHost(node.substring(0, colon))
                 .withPort(Integer.parseInt(node.substring(colon + 1)))
                 .build();
@@ -131,17 +138,32 @@ final class ClusterTopology implements Topology {
             for (String node : candidates) {
                 String nodes = askForNodes.apply(node).exceptionally(away -> "").join();
                 if (nodes.lines().count() > 1) {
-                    view = viewOf(known.template(), ClusterPartitionParser.parse(nodes));
+                    view = viewOf(ClusterPartitionParser.parse(nodes));
                     return;
                 }
             }
             seeds.refreshPartitions();
         }
-        Partitions partitions = seeds.getPartitions();
-        view = viewOf(partitions.getPartition(0).getUri(), partitions);
+        view = viewOf(seeds.getPartitions());
     }
 
-    private static View viewOf(RedisURI template, Partitions partitions) {
+    /** From the factory's settings, since the addresses that Lettuce discovers may lack credentials and TLS. */
+    private static RedisURI templateOf(LettuceConnectionFactory factory) {
+        LettuceClientConfiguration settings = factory.getClientConfiguration();
+        RedisURI.Builder uri = RedisURI.Builder.redis("localhost")
+                .withSsl(settings.isUseSsl())
+                .withVerifyPeer(settings.getVerifyMode())
+                .withStartTls(settings.isStartTls())
+                .withTimeout(settings.getCommandTimeout());
+        settings.getClientName().ifPresent(uri::withClientName);
+        Optional.ofNullable(settings.getRedisCredentialsProviderFactory()
+                        .orElseGet(() -> new RedisCredentialsProviderFactory() {})
+                        .createCredentialsProvider(requireNonNull(factory.getClusterConfiguration())))
+                .ifPresent(uri::withAuthentication);
+        return uri.build();
+    }
+
+    private static View viewOf(Partitions partitions) {
         @Nullable String[] owners = new String[SlotHash.SLOT_COUNT];
         Map<String, Integer> primaries = new HashMap<>();
         for (RedisClusterNode node : partitions) {
@@ -151,6 +173,6 @@ final class ClusterTopology implements Topology {
                 node.forEachSlot(slot -> owners[slot] = address);
             }
         }
-        return new View(template, owners, primaries);
+        return new View(owners, primaries);
     }
 }

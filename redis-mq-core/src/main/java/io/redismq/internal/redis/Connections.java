@@ -38,8 +38,8 @@ final class Connections {
         this.timers = timers;
         this.allowEviction = allowEviction;
         var client = factory.getRequiredNativeClient();
-        topology = client instanceof RedisClusterClient cluster
-                ? new ClusterTopology(cluster, executor, this::clusterNodes)
+        topology = client instanceof RedisClusterClient
+                ? new ClusterTopology(factory, executor, this::clusterNodes)
                 : new SingleTopology((RedisClient) client);
     }
 
