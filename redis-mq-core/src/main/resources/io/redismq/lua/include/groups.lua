@@ -35,8 +35,25 @@ local function createMissingGroups(names, start)
   end
 end
 
+-- Some servers go on counting entries that were trimmed unread as a group's lag, for ever. The truth is plain
+-- while the group has read all of the stream or none of it, so that is when the count is put right.
+local function correctLag(group)
+  if not (group.lag and group['entries-read']) or group.lag == 0 then return end
+  local last, unread = group['last-delivered-id'], group.lag
+  if #redis.call('XRANGE', KEYS.source, '(' .. last, '+', 'COUNT', '1') == 0 then
+    unread = 0
+  elseif #redis.call('XRANGE', KEYS.source, '-', last, 'COUNT', '1') == 0 then
+    unread = redis.call('XLEN', KEYS.source)
+  end
+  if unread < group.lag then
+    redis.call('XGROUP', 'SETID', KEYS.source, group.name, last, 'ENTRIESREAD', group['entries-read'] + group.lag - unread)
+    group.lag = unread
+  end
+end
+
 -- Redis 6.2 never knows a group's lag, and later versions sometimes do not; then it is counted, up to `most`.
 local function countUnread(group, most)
+  correctLag(group)
   if group.lag then return group.lag end
   local count, after = 0, group['last-delivered-id']
   while count < most do

@@ -13,10 +13,10 @@ if held[1] or held[2] then return redis.error_reply('TRYAGAIN this fetch has run
 source.prepare()
 reclaimAbandoned()
 local lost, sweepAgain = 0, false
-if request.reclaim and reclaimExpired() and request.sweep then lost, sweepAgain = source.sweep() end
+if request.reclaim and reclaimExpired() and request.sweep then lost, sweepAgain = source.sweep(buryOversize) end
 
 if redis.call('HEXISTS', KEYS.state, 'paused') == 1 then
-  return { now, -1, 0, 0, lost, 0, false, '', false, false }
+  return { now, -1, 0, 0, lost, 0, false, '', false, #oversize > 0 and cmsgpack.pack(oversize) }
 end
 
 local due, suspects = tonumber(redis.call('ZRANGE', KEYS.schedule, '0', '0', 'WITHSCORES')[2]) or math.huge, 0

@@ -37,5 +37,6 @@ function sink.dropOldest(excess, backlog)
   local count = math.min(excess, backlog - 1)
   if count <= 0 then return 0 end
   redis.call('XTRIM', KEYS.source, 'MAXLEN', backlog - count)
+  for _, group in ipairs(readGroups()) do correctLag(group) end
   return count
 end

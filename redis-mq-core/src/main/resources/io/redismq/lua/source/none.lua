@@ -5,7 +5,7 @@ local source = {}
 function source.prepare() end
 
 -- Runs about once a second, when no lease is overdue. Returns how many entries it found lost.
-function source.sweep() return 0 end
+function source.sweep(buryOversize) return 0 end
 
 -- Returns up to `count` items that follow the first `skip`.
 function source.read(skip, count) return {} end

@@ -26,13 +26,15 @@ function source.leave()
   removeIfEmpty(request.consumer)
 end
 
-local function adopt(name, idleMillis, most)
+local function adopt(name, idleMillis, most, buryOversize)
   local pending = redis.call('XPENDING', KEYS.source, request.group, 'IDLE', idleMillis, '-', '+', most, name)
   local lost = 0
   for i, row in ipairs(pending) do
     local id, deliveries = row[1], row[4]
     local item = redis.call('XRANGE', KEYS.source, id, id)[1]
-    if item then
+    if item and source.size(item) > request.maxSize then
+      buryOversize(item, source.size(item))
+    elseif item then
       local crashes = math.min(deliveries - 1, SUSPECT_AFTER)
       parkReturned(request.token .. 'a:' .. id, newRecord(now + i, 0, math.max(crashes, 0), source.open(item)))
     else
@@ -43,7 +45,7 @@ local function adopt(name, idleMillis, most)
   return #pending, lost
 end
 
-function source.sweep()
+function source.sweep(buryOversize)
   local adopted, lost = 0, 0
   for _, flat in ipairs(redis.call('XINFO', 'CONSUMERS', KEYS.source, request.group)) do
     local consumer = named(flat)
@@ -51,7 +53,7 @@ function source.sweep()
       -- Renewal keeps the entries of our own consumers from ever idling for two leases.
       local ours = redis.call('ZSCORE', KEYS.consumers, consumer.name)
       local idle = math.max(request.foreignClaimAfter, ours and 2 * request.lease or 0)
-      local found, gone = adopt(consumer.name, math.ceil(idle / 1000), ADOPT_AT_ONCE - adopted)
+      local found, gone = adopt(consumer.name, math.ceil(idle / 1000), ADOPT_AT_ONCE - adopted, buryOversize)
       adopted, lost = adopted + found, lost + gone
     end
   end

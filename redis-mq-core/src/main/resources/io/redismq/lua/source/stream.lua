@@ -46,6 +46,12 @@ local function idBefore(id)
 end
 
 function source.unread(chunk, from)
-  redis.call('XGROUP', 'SETID', KEYS.source, request.group, idBefore(chunk[from][1]))
+  -- Without the count of entries read, Redis would no longer know the group's lag.
+  local count = {}
+  for _, group in ipairs(readGroups()) do
+    local read = group.name == request.group and group['entries-read']
+    if read then count = { 'ENTRIESREAD', math.max(read - (#chunk - from + 1), 0) } end
+  end
+  redis.call('XGROUP', 'SETID', KEYS.source, request.group, idBefore(chunk[from][1]), unpack(count))
   for i = from, #chunk do redis.call('XACK', KEYS.source, request.group, chunk[i][1]) end
 end
