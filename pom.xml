@@ -292,5 +292,16 @@
         <checks.stale-millis>0</checks.stale-millis>
       </properties>
     </profile>
+    <profile>
+      <!-- mvn -q -Pshop -->
+      <id>shop</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+      <properties>
+        <checks.main>-g</checks.main>
+        <checks.stale-millis>0</checks.stale-millis>
+      </properties>
+    </profile>
   </profiles>
 </project>

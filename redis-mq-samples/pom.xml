@@ -67,6 +67,7 @@
         <module>demo</module>
         <module>benchmark</module>
         <module>iot</module>
+        <module>shop</module>
       </modules>
     </profile>
     <profile>
@@ -85,6 +86,12 @@
       <id>iot</id>
       <modules>
         <module>iot</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>shop</id>
+      <modules>
+        <module>shop</module>
       </modules>
     </profile>
   </profiles>
