@@ -162,7 +162,7 @@ public final class QueueSource implements Source {
         int needs = (int) reply.number();
         boolean suspects = reply.flag();
         int lost = (int) reply.number();
-        recovery.fetched(askedAt, reply.flag());
+        recovery.fetched(askedAt, now, reply.flag());
         List<Delivery> deliveries = members(token + "p", reply.bytesOrNull(), askedAt);
         List<Delivery> fresh = members(reply.text(), reply.bytesOrNull(), askedAt);
         List<DeadLetter> buried = oversize(reply.bytesOrNull(), now);

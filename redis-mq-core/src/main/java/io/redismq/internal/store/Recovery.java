@@ -6,6 +6,7 @@ import io.redismq.internal.spi.RedisFailure;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 
 /** Decides what each fetch does for earlier faults: this instance's lost replies, and other instances' deaths. */
 final class Recovery {
@@ -19,6 +20,8 @@ final class Recovery {
     private boolean cutOff;
     private long reclaimFrom = System.nanoTime();
     private long sweepAt = System.nanoTime();
+    private long redisMicros;
+    private long answeredAt = System.nanoTime();
 
     Recovery(Duration lease) {
         this.lease = lease.toNanos();
@@ -27,11 +30,14 @@ final class Recovery {
     synchronized Request addTo(Request request, long now) {
         return request.with("abandoned", List.copyOf(abandoned))
                 .with("reclaim", !cutOff && now - reclaimFrom >= 0)
+                .with("askedAt", redisMicros + TimeUnit.NANOSECONDS.toMicros(now - answeredAt))
                 .with("sweep", now - sweepAt >= 0);
     }
 
-    synchronized void fetched(long askedAt, boolean sweepAgain) {
+    synchronized void fetched(long askedAt, long redisMicros, boolean sweepAgain) {
         long now = System.nanoTime();
+        this.redisMicros = redisMicros;
+        answeredAt = now;
         abandoned.clear();
         if (cutOff || now - askedAt > lease / 2) {
             // Other instances were probably cut off as well, and need time to renew what they still run.

@@ -34,11 +34,15 @@ local function reclaim(token, crashes)
   closeLease(token)
 end
 
--- Returns whether no expired lease is left.
+-- Returns whether no expired lease is left. One that ran out while this fetch was on its way is spared,
+-- since whatever held up the fetch may have held up the renewal too.
 local function reclaimExpired()
-  local expired = redis.call('ZRANGEBYSCORE', KEYS.leases, '-inf', now, 'LIMIT', '0', '2')
-  for _, token in ipairs(expired) do reclaim(token, 1) end
-  return #expired < 2
+  local expired = redis.call('ZRANGEBYSCORE', KEYS.leases, '-inf', now, 'WITHSCORES', 'LIMIT', '0', '2')
+  for i = 1, #expired, 2 do
+    if tonumber(expired[i + 1]) > request.askedAt then return false end
+    reclaim(expired[i], 1)
+  end
+  return #expired < 4
 end
 
 -- The fetches whose reply never arrived: nothing of theirs has run.

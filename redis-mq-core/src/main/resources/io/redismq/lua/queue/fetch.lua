@@ -1,5 +1,5 @@
 -- Leases due records and fresh messages, after returning what dead or unlucky consumers left behind.
--- request: token, count, bytes, maxSize, lease, abandoned, reclaim, sweep, dueFirst, suspect, ordered
+-- request: token, count, bytes, maxSize, lease, abandoned, reclaim, askedAt, sweep, dueFirst, suspect, ordered
 -- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again,
 --   parked copy, fresh token, fresh copy, packed oversize notices
 --#include include/call
