@@ -316,6 +316,31 @@ class GuardTest {
     }
 
     @Test
+    void byHandWorkRunsUntilItHasSucceededOnce() {
+        IdempotencyGuard guard = mq.idempotencyGuard();
+        assertThatThrownBy(() -> once(guard, key, () -> {
+                    throw new IllegalStateException("declined");
+                }))
+                .hasMessage("declined");
+        once(guard, key, () -> runs.add("first"));
+        once(guard, key, () -> runs.add("second"));
+        assertThat(runs).containsExactly("first");
+    }
+
+    private static void once(IdempotencyGuard guard, String requestId, Runnable work) {
+        Claim claim = guard.begin("refunds", requestId, Duration.ofMinutes(1));
+        if (claim.state() == State.ACQUIRED) {
+            try {
+                work.run();
+            } catch (RuntimeException failure) {
+                guard.release(claim);
+                throw failure;
+            }
+            guard.complete(claim, Duration.ofDays(1));
+        }
+    }
+
+    @Test
     void anOwnerWhoseLeaseRanOutCannotDisturbTheNext() {
         IdempotencyGuard guard = mq.idempotencyGuard();
         Claim stale = guard.begin(key, "a", Duration.ofMillis(20));

@@ -4,6 +4,7 @@ import static io.redismq.support.Bed.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.reflect.Reflection;
 import com.zaxxer.hikari.HikariDataSource;
 import io.redismq.DestinationSettings;
 import io.redismq.ListenerSettings;
@@ -12,9 +13,11 @@ import io.redismq.MqMessage;
 import io.redismq.MqSender;
 import io.redismq.SendException;
 import io.redismq.SendOptions;
+import io.redismq.TaskQueue;
 import io.redismq.setup.RedisMq;
 import io.redismq.setup.RedisMqBuilder;
 import io.redismq.support.Bed;
+import io.redismq.support.Gate;
 import io.redismq.support.Logs;
 import io.redismq.test.FaultProxy;
 import io.redismq.test.RedisServer;
@@ -22,6 +25,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.domain.Range;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -157,6 +162,53 @@ abstract class OutboxContract extends DeferredWritesContract {
         awaitSent();
         assertThat(Instant.now()).isAfter(expiry);
         assertDelivered(second, "a", "b");
+    }
+
+    @Test
+    void aFrozenRelayLosesItsTurnAndSendsNothingStaleWhenItThaws() {
+        RedisMq writer = writerOnly();
+        TaskQueue tasks = writer.template().tasks(key);
+        database.commit(() -> tasks.schedule("order", "x", HOUR, TASK_AFTER_COMMIT));
+        var frozen = new CompletableFuture<Boolean>();
+        var thaw = new Gate();
+        DataSource freezing = pausingAfter("OCTET_LENGTH", () -> {
+            frozen.complete(true);
+            thaw.passIgnoringInterrupts();
+        });
+        RedisMq stale = bed.instance(builder -> configure(builder)
+                .dataSource(freezing)
+                .outboxPollInterval(Duration.ofMillis(20))
+                .sendTimeout(Duration.ofMillis(500)));
+        assertThat(frozen).succeedsWithin(Bed.PATIENCE);
+
+        database.commit(() -> tasks.cancel("order", TASK_AFTER_COMMIT));
+        RedisMq successor = instance();
+        awaitSent();
+        successor.close();
+        thaw.open();
+
+        database.commit(() -> send(writer, "after the thaw"));
+        assertDelivered(stale, "after the thaw");
+        assertThat(tasks.remaining("order")).isEmpty();
+    }
+
+    /** Runs the action when a connection is closed that has run SQL with this text. */
+    private DataSource pausingAfter(String text, Runnable action) {
+        return new DelegatingDataSource(database.dataSource()) {
+            @Override
+            public Connection getConnection() throws SQLException {
+                Connection real = super.getConnection();
+                var seen = new AtomicBoolean();
+                return Reflection.newProxy(Connection.class, (proxy, method, arguments) -> {
+                    seen.compareAndSet(false, Arrays.toString(arguments).contains(text));
+                    Object result = method.invoke(real, arguments);
+                    if (method.getName().equals("close") && seen.get()) {
+                        action.run();
+                    }
+                    return result;
+                });
+            }
+        };
     }
 
     @Test
