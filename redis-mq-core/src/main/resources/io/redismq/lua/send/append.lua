@@ -5,6 +5,7 @@
 --#include include/call
 --#include $sink
 --#include include/delayed
+--#include include/vouch
 
 sink.prepare()
 local bodies, options = request.bodies, request.options or {}
@@ -28,12 +29,12 @@ local function store(i, due)
   return 0
 end
 
-local result = {}
+local result, repeated = {}, false
 for i = 1, #bodies do
   local option = options[i]
   local id = option and option.id
   if id and (tonumber(redis.call('ZSCORE', KEYS.sent, id)) or 0) > now then
-    result[i] = 1
+    result[i], repeated = 1, true
   elseif free <= 0 then
     result[i] = 2
   else
@@ -43,6 +44,7 @@ for i = 1, #bodies do
   end
 end
 
+if repeated then vouch() end
 if knownEarliest and earliest < knownEarliest then ringUpkeep() end
 if request.dropOldest and backlog + delayed > request.capacity then
   redis.call('HINCRBY', KEYS.info, 'dropped', sink.dropOldest(backlog + delayed - request.capacity, backlog))

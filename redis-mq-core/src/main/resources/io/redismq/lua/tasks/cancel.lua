@@ -3,6 +3,7 @@
 -- result: for each task 0 if this prevented its first run, else 1
 --#include include/call
 --#include include/record
+--#include include/vouch
 
 local result = {}
 for i, id in ipairs(request.ids) do
@@ -10,4 +11,5 @@ for i, id in ipairs(request.ids) do
   redis.call('HDEL', KEYS.entries, id)
   result[i] = record and readHead(record).started == 0 and 0 or 1
 end
+if result[1] == 1 then vouch() end
 return result

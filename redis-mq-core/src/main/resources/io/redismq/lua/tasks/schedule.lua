@@ -3,6 +3,7 @@
 -- result: for each task 0 scheduled, or 1 if one was waiting and ifAbsent kept it
 --#include include/call
 --#include include/schedule
+--#include include/vouch
 
 local result, entries, scored, n, earliest = {}, {}, {}, 0, math.huge
 local added = {}
@@ -22,5 +23,7 @@ if n > 0 then
   redis.call('HSET', KEYS.entries, unpack(entries))
   announce(earliest)
   redis.call('ZADD', KEYS.schedule, unpack(scored))
+else
+  vouch()
 end
 return result
