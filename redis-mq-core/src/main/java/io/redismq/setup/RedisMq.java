@@ -2,6 +2,7 @@ package io.redismq.setup;
 
 import io.redismq.IdempotencyGuard;
 import io.redismq.MqListenerRegistry;
+import io.redismq.RedisMqAdmin;
 import io.redismq.RedisMqTemplate;
 import io.redismq.internal.codec.Payloads;
 import io.redismq.internal.engine.Alerts;
@@ -10,6 +11,7 @@ import io.redismq.internal.engine.Engine;
 import io.redismq.internal.engine.Startup;
 import io.redismq.internal.engine.StatisticsLog;
 import io.redismq.internal.engine.Threads;
+import io.redismq.internal.feature.admin.Admin;
 import io.redismq.internal.feature.guard.RedisGuard;
 import io.redismq.internal.redis.Redis;
 import io.redismq.internal.send.Router;
@@ -45,6 +47,7 @@ public final class RedisMq implements AutoCloseable {
     private final RedisGuard guard;
     private final RedisMqTemplate template;
     private final MqListenerRegistry listeners;
+    private final RedisMqAdmin admin;
 
     RedisMq(RedisMqBuilder settings) {
         threads = new Threads(settings.threadFactory);
@@ -63,6 +66,7 @@ public final class RedisMq implements AutoCloseable {
         guard = new RedisGuard(redis, chores, threads);
         var sources = new Sources(redis, destinations, guard, threads, settings.maxMessageSize);
         listeners = new Registry(engine, sources, payloads, transactions);
+        admin = new Admin(redis, listeners, destinations, chores, threads, settings.maxMessageSize);
         if (!settings.statisticsInterval.isZero()) {
             chores.add("Logging statistics", new StatisticsLog(engine, settings.statisticsInterval, threads));
         }
@@ -79,6 +83,10 @@ public final class RedisMq implements AutoCloseable {
 
     public MqListenerRegistry listeners() {
         return listeners;
+    }
+
+    public RedisMqAdmin admin() {
+        return admin;
     }
 
     public IdempotencyGuard idempotencyGuard() {

@@ -30,7 +30,7 @@ public final class Deployments {
     /** The commands that the library needs on any deployment. */
     public static final String LEAST_ACL = "+eval +evalsha +time +type +exists +unlink"
             + " +lpush +rpush +lrange +ltrim +llen"
-            + " +hset +hget +hmget +hgetall +hdel +hexists +hincrby +hlen +hstrlen"
+            + " +hset +hget +hmget +hgetall +hdel +hexists +hincrby +hlen +hstrlen +hscan"
             + " +zadd +zrem +zscore +zmscore +zcard +zcount +zrange +zrangebyscore +zremrangebyrank"
             + " +xadd +xreadgroup +xack +xclaim +xpending +xrange +xlen +xdel +xtrim +xgroup +xinfo";
 

@@ -65,7 +65,8 @@ final class QueueDelivery extends Delivery {
     public Duration age() {
         Envelope opened = lenientEnvelope();
         long sent = opened.sentAt() != null ? Micros.of(opened.sentAt()) : stored.born();
-        long due = opened.dueAt() != null ? Micros.of(opened.dueAt()) : 0;
+        // A redrive sets the record's due time, so that the age starts anew.
+        long due = Math.max(stored.due(), opened.dueAt() != null ? Micros.of(opened.dueAt()) : 0);
         return Micros.toDuration(lease.now() - Math.max(sent, due));
     }
 

@@ -24,6 +24,8 @@ final class Settlement {
     private final List<byte[]> generations = new ArrayList<>();
     private final List<String> laneFields = new ArrayList<>();
     private final List<String> laneKeys = new ArrayList<>();
+    private int handled;
+    private int failed;
 
     private Settlement(QueueLease lease) {
         this.lease = lease;
@@ -51,6 +53,8 @@ final class Settlement {
                 .with("token", lease.token())
                 .with("marks", lease.marks())
                 .with("changes", changes)
+                .with("handled", handled == 0 ? null : handled)
+                .with("failed", failed == 0 ? null : failed)
                 .with("entryIds", unlessEmpty(entryIds))
                 .with("finished", unlessEmpty(finished))
                 .with("generations", unlessEmpty(generations))
@@ -78,11 +82,14 @@ final class Settlement {
         }
         Outcome outcome = requireNonNull(member.outcome());
         if (outcome instanceof Outcome.Done) {
+            handled++;
             finish(member);
         } else if (outcome instanceof Outcome.Dead dead) {
+            failed++;
             change(member, member.afterRun(1)).with("cause", dead.cause()).with("stackTrace", dead.stackTrace());
             finish(member);
         } else if (outcome instanceof Outcome.Retry retry) {
+            failed++;
             change(member, member.afterRun(1)).with("delay", retry.delay());
         } else if (outcome instanceof Outcome.Defer defer) {
             change(member, member.afterRun(0)).with("delay", defer.delay());

@@ -44,7 +44,7 @@ public record Shard(QueueName queue, String key) {
         return new Keys(key)
                 .with(null, "info", "delayed", "sent", "readers")
                 .with(group, "state", "leases", "held", "marks", "schedule", "entries", "tails", "links", "consumers")
-                .with(queue.group(), "dead", "letters", "causes");
+                .with(queue.group(), "dead", "letters", "causes", "totals");
     }
 
     /** The Lua file that knows how consumers read this kind of queue. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param started whether a handler may have run it
  * @param born when it was first fetched or, for a task, scheduled
- * @param due when a task fell due; otherwise 0
+ * @param due when a task fell due, or a message was redriven; otherwise 0
  * @param id its id; empty if that is the field it is stored under
  * @param key its lane on an ordered queue; empty if none
  * @param body the list element, or the packed fields of the stream entry

@@ -1,6 +1,7 @@
 -- Records outcomes, for the leases that the caller still owns. Running it twice changes nothing more.
 -- request.leases: { token, marks (absent once all are settled), entryIds, changes, finished, generations,
---   laneFields, laneKeys }; a change is { index, field, generation, and item, or record with delay or cause }
+--   laneFields, laneKeys, handled, failed };
+--   a change is { index, field, generation, and item, or record with delay or cause }
 -- result: whether consumers were woken, then 1 for each lease that was owned and 0 for the others
 --#include include/call
 --#include $source
@@ -40,12 +41,13 @@ local function forget(fields, generations)
   if #fields > 0 then redis.call('HDEL', KEYS.entries, unpack(fields)) end
 end
 
-local result, owned = { 0 }, {}
+local result, owned, handled, failed = { 0 }, {}, 0, 0
 for i, lease in ipairs(request.leases) do
   local marks = redis.call('HGET', KEYS.marks, lease.token)
   result[i + 1] = marks and 1 or 0
   if marks then
     owned[#owned + 1] = lease
+    if marks ~= lease.marks then handled, failed = handled + (lease.handled or 0), failed + (lease.failed or 0) end
     for _, change in ipairs(lease.changes) do
       if marks:byte(change.index) ~= SETTLED then apply(lease.token, change) end
     end
@@ -64,6 +66,9 @@ for _, lease in ipairs(owned) do
   if lease.entryIds then source.acknowledge(lease.entryIds) end
   if lease.marks then redis.call('HSET', KEYS.marks, lease.token, lease.marks) else closeLease(lease.token) end
 end
+
+if handled > 0 then redis.call('HINCRBY', KEYS.totals, 'handled', handled) end
+if failed > 0 then redis.call('HINCRBY', KEYS.totals, 'failed', failed) end
 
 result[1] = rang and 1 or 0
 return result

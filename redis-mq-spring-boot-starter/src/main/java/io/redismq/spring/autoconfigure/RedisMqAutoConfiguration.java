@@ -4,6 +4,7 @@ import io.redismq.IdempotencyGuard;
 import io.redismq.MessageCodec;
 import io.redismq.MqConfigurationException;
 import io.redismq.MqListenerRegistry;
+import io.redismq.RedisMqAdmin;
 import io.redismq.RedisMqTemplate;
 import io.redismq.setup.RedisMq;
 import io.redismq.setup.RedisMqBuilder;
@@ -83,6 +84,12 @@ public final class RedisMqAutoConfiguration {
     @ConditionalOnMissingBean
     IdempotencyGuard redisMqIdempotencyGuard(RedisMq mq) {
         return mq.idempotencyGuard();
+    }
+
+    @Bean(destroyMethod = "")
+    @ConditionalOnMissingBean
+    RedisMqAdmin redisMqAdmin(RedisMq mq) {
+        return mq.admin();
     }
 
     @Bean
