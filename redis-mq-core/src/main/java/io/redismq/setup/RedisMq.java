@@ -1,7 +1,9 @@
 package io.redismq.setup;
 
+import io.redismq.DelayedMessageQueue;
 import io.redismq.IdempotencyGuard;
 import io.redismq.MqListenerRegistry;
+import io.redismq.RecurringTasks;
 import io.redismq.RedisMqAdmin;
 import io.redismq.RedisMqTemplate;
 import io.redismq.internal.codec.Payloads;
@@ -14,6 +16,7 @@ import io.redismq.internal.engine.Threads;
 import io.redismq.internal.feature.admin.Admin;
 import io.redismq.internal.feature.guard.RedisGuard;
 import io.redismq.internal.redis.Redis;
+import io.redismq.internal.send.DirectWrites;
 import io.redismq.internal.send.Router;
 import io.redismq.internal.send.SendLimits;
 import io.redismq.internal.send.Template;
@@ -43,6 +46,7 @@ public final class RedisMq implements AutoCloseable {
     private final Destinations destinations;
     private final Router router;
     private final Transactions transactions;
+    private final TaskFeatures tasks;
     private final Engine engine;
     private final RedisGuard guard;
     private final RedisMqTemplate template;
@@ -64,7 +68,9 @@ public final class RedisMq implements AutoCloseable {
         var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
         engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
         guard = new RedisGuard(redis, chores, threads);
-        var sources = new Sources(redis, destinations, guard, threads, settings.maxMessageSize);
+        tasks = new TaskFeatures(
+                settings.tasks, settings.connectionFactory, new DirectWrites(redis, limits), chores, threads, payloads);
+        var sources = new Sources(redis, destinations, guard, tasks, threads, settings.maxMessageSize);
         listeners = new Registry(engine, sources, payloads, transactions);
         admin = new Admin(redis, listeners, destinations, chores, threads, settings.maxMessageSize);
         if (!settings.statisticsInterval.isZero()) {
@@ -87,6 +93,14 @@ public final class RedisMq implements AutoCloseable {
 
     public RedisMqAdmin admin() {
         return admin;
+    }
+
+    public DelayedMessageQueue delayedMessages() {
+        return tasks.delayedMessages(template, listeners);
+    }
+
+    public RecurringTasks recurringTasks() {
+        return tasks.recurringTasks();
     }
 
     public IdempotencyGuard idempotencyGuard() {
@@ -118,6 +132,7 @@ public final class RedisMq implements AutoCloseable {
                         .map(declared -> destinations.get(declared.queue()).beforeReading())
                         .toList(),
                 FIRST_CONTACT);
+        tasks.check(FIRST_CONTACT);
         engine.start();
     }
 

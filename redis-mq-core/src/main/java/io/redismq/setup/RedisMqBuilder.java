@@ -5,6 +5,7 @@ import io.redismq.DestinationSettings;
 import io.redismq.MessageCodec;
 import io.redismq.MqConfigurationException;
 import io.redismq.MqErrorHandler;
+import io.redismq.RecurringTask;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class RedisMqBuilder {
     final List<DestinationSettings> destinations = new ArrayList<>();
     final List<MqErrorHandler> errorHandlers = new ArrayList<>();
     final List<DeadLetterHandler> deadLetterHandlers = new ArrayList<>();
+    final TaskSettings tasks = new TaskSettings();
     JsonMapper jsonMapper = JsonMapper.shared();
     Duration shutdownTimeout = Duration.ofSeconds(20);
     Duration statisticsInterval = Duration.ZERO;
@@ -146,6 +148,24 @@ public final class RedisMqBuilder {
     /** How often to look for outbox rows that another instance left behind. An instance's own leave at once. */
     public RedisMqBuilder outboxPollInterval(Duration outboxPollInterval) {
         this.outboxPollInterval = within("outbox.poll-interval", outboxPollInterval, Duration.ofMillis(10));
+        return this;
+    }
+
+    /** Switches the key-expiry queue on: each key {@code <prefix><code>:<value>} with a TTL is a task. */
+    public RedisMqBuilder delayKeyspace(String prefix) {
+        tasks.keyspace(prefix);
+        return this;
+    }
+
+    /** Stores the series at the start, or as soon as Redis answers, and again if Redis loses it. */
+    public RedisMqBuilder recurring(RecurringTask task) {
+        tasks.declare(task.queue(), task.id(), task);
+        return this;
+    }
+
+    /** Removes the series at the start, or as soon as Redis answers. */
+    public RedisMqBuilder removeRecurring(String queue, String id) {
+        tasks.declare(queue, id, null);
         return this;
     }
 

@@ -22,7 +22,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Composes a listener's source from its settings: shards, then fan-in, then the rate limit, then the guard. */
-record Sources(Redis redis, Destinations destinations, RedisGuard guard, Executor workers, int maxMessageSize) {
+record Sources(
+        Redis redis,
+        Destinations destinations,
+        RedisGuard guard,
+        TaskFeatures tasks,
+        Executor workers,
+        int maxMessageSize) {
 
     /** @param keys how to find idempotency keys, if Redis keeps them */
     Source open(ListenerSettings settings, MessageReader reader, @Nullable IdempotencyKeys keys) {
@@ -35,6 +41,7 @@ record Sources(Redis redis, Destinations destinations, RedisGuard guard, Executo
                 .map(queue -> partitions(queue, settings, reader))
                 .toList();
         Source source = settings.weights().isEmpty() ? FanIn.strict(each) : FanIn.weighted(each, settings.weights());
+        source = tasks.feeding(source, queues.get(0));
         if (settings.rateLimit() != null) {
             source = new RateLimitedSource(source, redis, queues.get(0), settings.rateLimit());
         }
