@@ -3,6 +3,7 @@ package io.redismq.test;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -91,6 +92,7 @@ public final class JavaProcess implements AutoCloseable {
         private final Class<?> mainClass;
         private final List<String> jvmOptions = new ArrayList<>();
         private final List<String> arguments = new ArrayList<>();
+        private final Map<String, String> environment = new HashMap<>();
 
         private Builder(Class<?> mainClass) {
             this.mainClass = mainClass;
@@ -120,6 +122,12 @@ public final class JavaProcess implements AutoCloseable {
             return this;
         }
 
+        /** Adds an environment variable. */
+        public Builder environment(String name, String value) {
+            environment.put(name, value);
+            return this;
+        }
+
         public JavaProcess start() {
             List<String> command = new ArrayList<>(List.of(
                     jdkTool("java"),
@@ -135,7 +143,9 @@ public final class JavaProcess implements AutoCloseable {
             command.addAll(jvmOptions);
             command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass.getName()));
             command.addAll(arguments);
-            return new JavaProcess(new ChildProcess(mainClass.getSimpleName(), new ProcessBuilder(command)));
+            var process = new ProcessBuilder(command);
+            process.environment().putAll(environment);
+            return new JavaProcess(new ChildProcess(mainClass.getSimpleName(), process));
         }
     }
 
