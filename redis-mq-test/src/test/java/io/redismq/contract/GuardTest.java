@@ -1,6 +1,7 @@
 package io.redismq.contract;
 
 import static io.redismq.support.Bed.eventually;
+import static io.redismq.support.Finished.awaitFinished;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -62,14 +63,6 @@ class GuardTest {
 
     private MqListenerContainer listen(ListenerSettingsBuilder settings) {
         return listen(mq, settings, message -> {});
-    }
-
-    private static void awaitFinished(int count, MqListenerContainer... listeners) {
-        eventually(() -> assertThat(Stream.of(listeners)
-                        .map(MqListenerContainer::statistics)
-                        .mapToLong(done -> done.completed() + done.duplicates() + done.dead())
-                        .sum())
-                .isEqualTo(count));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.redismq.transactions;
 
 import static io.redismq.support.Bed.eventually;
+import static io.redismq.support.Finished.awaitFinished;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -88,14 +89,6 @@ abstract class JdbcStoreContract {
 
     private void send(String... payloads) {
         mq.template().list(key).sendAll(List.of(payloads));
-    }
-
-    private static void awaitFinished(int count, MqListenerContainer... listeners) {
-        eventually(() -> assertThat(Stream.of(listeners)
-                        .map(MqListenerContainer::statistics)
-                        .mapToLong(done -> done.completed() + done.duplicates() + done.dead())
-                        .sum())
-                .isEqualTo(count));
     }
 
     @Test
