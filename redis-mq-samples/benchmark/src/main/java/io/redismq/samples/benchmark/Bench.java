@@ -3,6 +3,8 @@ package io.redismq.samples.benchmark;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.redismq.samples.benchmark.Figure.Cost;
@@ -10,6 +12,8 @@ import io.redismq.test.RedisDeployment;
 import io.redismq.test.RedisServer;
 import java.io.IOException;
 import java.io.StringReader;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,9 +62,12 @@ final class Bench implements AutoCloseable {
 
     static final int RUNS = 3;
     private static final double SECONDS_PER_RUN = 0.5;
-    private static final int MOST_WARM_UPS = 3;
+    private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(6);
     private static final int SMALL_COUNT = 256;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
+    // Outlives the runs, so that none pays for starting threads.
+    private static final ExecutorService POOL = Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setDaemon(true).build());
 
     final RedisServer server;
     /** What the measured clients connect to: the server, or a proxy in front of it. */
@@ -97,21 +104,9 @@ final class Bench implements AutoCloseable {
         return requireNonNull(measured.get(name));
     }
 
-    /** Warms up until runs are long enough and have stopped getting faster, then takes the median of three. */
+    /** Warms up, then takes the median of three runs. */
     Figure rate(String name, Figure.Acks acks, Size size, Trial trial) throws Exception {
-        int count = scaled(size.step());
-        double best = 0;
-        for (int warmUps = 0; !small && warmUps < MOST_WARM_UPS; ) {
-            double rate = fresh(trial, count).rate();
-            int enough = size.near(rate * SECONDS_PER_RUN);
-            boolean fullLength = count >= 0.7 * enough;
-            count = enough;
-            if (fullLength && rate < 1.2 * best) {
-                break;
-            }
-            warmUps += fullLength ? 1 : 0;
-            best = Math.max(best, rate);
-        }
+        int count = small ? scaled(size.step()) : warmUp(size, trial);
         List<Run> runs = new ArrayList<>();
         while (runs.size() < (small ? 1 : RUNS)) {
             runs.add(fresh(trial, count));
@@ -124,6 +119,27 @@ final class Bench implements AutoCloseable {
                 .orElseThrow();
         var cost = new Cost(median.cost().redisMicros(), median.cost().clientMicros(), longest);
         return new Figure(name, median.rate(), Figure.RATE, acks, cost);
+    }
+
+    /**
+     * Runs until the runs are long enough and the JIT compiler has gone quiet, and returns their size. On few cores
+     * the compiler takes seconds, and a fixed warm-up would penalise whoever goes first or has the deepest stack.
+     */
+    private int warmUp(Size size, Trial trial) throws Exception {
+        CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+        Stopwatch total = Stopwatch.createStarted();
+        int count = size.step();
+        while (true) {
+            long compiledBefore = jit.getTotalCompilationTime();
+            Stopwatch watch = Stopwatch.createStarted();
+            int enough = size.near(fresh(trial, count).rate() * SECONDS_PER_RUN);
+            boolean quiet = jit.getTotalCompilationTime() - compiledBefore
+                    < watch.elapsed().toMillis() / 10;
+            if (count >= 0.7 * enough && (quiet || total.elapsed().compareTo(LONGEST_WARM_UP) > 0)) {
+                return enough;
+            }
+            count = enough;
+        }
     }
 
     private Run fresh(Trial trial, int count) throws Exception {
@@ -183,17 +199,12 @@ final class Bench implements AutoCloseable {
 
     /** Runs the work on that many threads, and returns when all have finished. */
     static void inParallel(int threads, Work work) throws Exception {
-        ExecutorService pool = Executors.newFixedThreadPool(threads);
-        try {
-            Callable<Boolean> task = () -> {
-                work.run();
-                return true;
-            };
-            for (Future<Boolean> result : pool.invokeAll(Collections.nCopies(threads, task))) {
-                result.get();
-            }
-        } finally {
-            pool.shutdown();
+        Callable<Boolean> task = () -> {
+            work.run();
+            return true;
+        };
+        for (Future<Boolean> result : POOL.invokeAll(Collections.nCopies(threads, task))) {
+            result.get();
         }
     }
 

@@ -31,6 +31,7 @@ public final class Benchmark {
             .put("singly", Sending::singly)
             .put("options", Sending::options)
             .put("scheduling", Sending::scheduling)
+            .put("outbox", Sending::outbox)
             .put("interfaces", Variations::interfaces)
             .put("payloads", Variations::payloads)
             .put("concurrency", Variations::concurrency)

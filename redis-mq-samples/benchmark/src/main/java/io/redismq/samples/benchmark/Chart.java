@@ -12,7 +12,7 @@ final class Chart {
 
     private static final int TOP = 62;
     private static final int ROW_HEIGHT = 40;
-    private static final int LEFT = 320;
+    private static final int LEFT = 340;
     private static final int LONGEST_BAR = 350;
 
     private Chart() {}
@@ -22,6 +22,7 @@ final class Chart {
         var bars = new StringBuilder();
         int y = TOP;
         for (Row row : rows) {
+            Figure peer = requireNonNull(row.peer());
             long width = Math.round(row.score() * unit);
             bars.append(String.format(
                     Locale.ROOT,
@@ -36,7 +37,7 @@ final class Chart {
                     LEFT,
                     y,
                     text(row.figure().name()),
-                    text(requireNonNull(row.peer()).name()),
+                    text(peer.name() + (peer.acks() == Figure.Acks.NO ? " (no ack)" : "")),
                     width,
                     Math.max(width, Math.round(unit)) + 8,
                     row.score(),
@@ -44,7 +45,7 @@ final class Chart {
             y += ROW_HEIGHT;
         }
         return String.format(Locale.ROOT, """
-            <svg xmlns="http://www.w3.org/2000/svg" width="860" height="%1$d" viewBox="0 0 860 %1$d" role="img"
+            <svg xmlns="http://www.w3.org/2000/svg" width="900" height="%1$d" viewBox="0 0 900 %1$d" role="img"
                  font-family="system-ui, sans-serif" font-size="14" fill="#737c89">
             <title>Throughput of redis-mq as a multiple of each peer's</title>
             <text x="10" y="22" font-size="17" font-weight="600">Throughput of redis-mq as a multiple of each peer's</text>

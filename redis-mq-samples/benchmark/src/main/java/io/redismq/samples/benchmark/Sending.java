@@ -15,6 +15,7 @@ import io.redismq.samples.benchmark.Bench.Size;
 import io.redismq.samples.benchmark.Figure.Acks;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -28,12 +29,13 @@ import java.util.stream.IntStream;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Each way to send and to schedule, timed until Redis has confirmed the last message. */
 final class Sending {
 
     /** Sends that many messages. */
-    interface Way {
+    private interface Way {
         void send(int count) throws Exception;
     }
 
@@ -45,7 +47,7 @@ final class Sending {
     /** Given how many were sent, how many Redis holds. */
     private final IntToLongFunction stored;
 
-    Sending(Bench bench, IntToLongFunction stored) {
+    private Sending(Bench bench, IntToLongFunction stored) {
         this.bench = bench;
         this.stored = stored;
     }
@@ -101,6 +103,26 @@ final class Sending {
         }
     }
 
+    /** Timed from the first transaction until Redis has the last message. The database is H2, in memory. */
+    static void outbox(Bench bench) throws Exception {
+        try (var application =
+                new Application(bench.route.properties(), Map.of(), List.of("redis-mq.outbox.enabled=true"))) {
+            MqSender list = application.mq().list(KEY);
+            TransactionTemplate transactions = application.bean(TransactionTemplate.class);
+            SendOptions afterCommit = SendOptions.builder().afterCommit().build();
+            for (int each : new int[] {1, 64}) {
+                Way commits = threads(
+                        4,
+                        id -> transactions.executeWithoutResult(
+                                transaction -> list.sendAll(Collections.nCopies(each, BODY), body -> afterCommit)));
+                bench.report.show(toList(bench).rate("outbox on H2, 4 threads, " + each + " per transaction", count -> {
+                    commits.send(count / each);
+                    Bench.await(count, () -> bench.redis().llen(KEY));
+                }));
+            }
+        }
+    }
+
     static void scheduling(Bench bench) throws Exception {
         StringRedisTemplate template = bench.peers.template;
         Figure peer = new Sending(bench, count -> bench.redis().dbsize())
@@ -147,7 +169,7 @@ final class Sending {
                 rate(kind + " sendAll", inBulk(size -> sender.sendAll(Collections.nCopies(size, BODY)))), peer, goal);
     }
 
-    Figure rate(String name, Way way) throws Exception {
+    private Figure rate(String name, Way way) throws Exception {
         return bench.once(
                 name,
                 () -> bench.rate(name, Acks.NOT_A_CONSUMER, Size.of(256, Reading.BYTES), count -> {
@@ -167,7 +189,7 @@ final class Sending {
         });
     }
 
-    static Sending toList(Bench bench) {
+    private static Sending toList(Bench bench) {
         return new Sending(bench, count -> bench.redis().llen(KEY));
     }
 
@@ -183,7 +205,7 @@ final class Sending {
         bench.peers.template.opsForStream().add(KEY, Map.of(FIELD, BODY));
     }
 
-    static Way threads(int threads, IntConsumer send) {
+    private static Way threads(int threads, IntConsumer send) {
         return count -> {
             var next = new AtomicInteger();
             Bench.inParallel(threads, () -> {
