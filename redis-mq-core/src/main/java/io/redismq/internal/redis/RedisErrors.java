@@ -17,7 +17,8 @@ final class RedisErrors {
     private RedisErrors() {}
 
     static boolean isDemoted(String error) {
-        return error.contains("READONLY");
+        // A wrong type is reported with the user's key, which may hold any word.
+        return error.contains("READONLY") && !error.contains("WRONGTYPE");
     }
 
     static boolean isUnknownScript(Throwable failure) {

@@ -7,7 +7,7 @@ local function readMembers()
   if not expectType('stream') then return end
   local consumers = redis.pcall('XINFO', 'CONSUMERS', KEYS.source, request.group)
   if consumers.err and consumers.err:find('NOGROUP') then return end
-  if consumers.err then error(consumers) end
+  if consumers.err then error(consumers.err, 0) end
   local members, seen = {}, {}
   for i, flat in ipairs(consumers) do
     local consumer = named(flat)

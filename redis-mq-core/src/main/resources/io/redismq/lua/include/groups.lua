@@ -23,7 +23,7 @@ local function createGroup(name, start)
   -- Only a stream of our own making is trimmed by default.
   if not expectType('stream') then redis.call('HSET', KEYS.info, 'created', 1) end
   local reply = redis.pcall('XGROUP', 'CREATE', KEYS.source, name, start, 'MKSTREAM')
-  if reply.err and not reply.err:find('BUSYGROUP') then error(reply) end
+  if reply.err and not reply.err:find('BUSYGROUP') then error(reply.err, 0) end
 end
 
 local function createMissingGroups(names, start)

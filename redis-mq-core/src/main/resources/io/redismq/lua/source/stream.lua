@@ -23,7 +23,7 @@ function source.read(_, count)
     createMissingGroups(request.declared, '0')
     reply = read()
   end
-  if reply and reply.err then error(reply) end
+  if reply and reply.err then error(reply.err, 0) end
   return reply and reply[1][2] or {}
 end
 
