@@ -19,7 +19,7 @@ final class KnownProperties {
 
     /** Every properties class under the prefix, whether its feature is on or not. Any other name fails the start. */
     private static final List<Class<?>> ROOTS =
-            List.of(RedisMqProperties.class, OutboxProperties.class, JdbcProperties.class);
+            List.of(RedisMqProperties.class, TaskProperties.class, OutboxProperties.class, JdbcProperties.class);
 
     private static final String ANY_KEY = "*";
 
