@@ -63,7 +63,7 @@ public final class RedisMq implements AutoCloseable {
         var limits = new SendLimits(settings.sendTimeout, settings.maxMessageSize, settings.minReplicas);
         router = new Router(redis, destinations, limits, threads);
         transactions = new Transactions(settings, router, chores, threads);
-        template = new Template(transactions.sink(), payloads, redis, threads);
+        template = new Template(transactions.sink(), payloads, redis, destinations, threads);
 
         var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
         engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
