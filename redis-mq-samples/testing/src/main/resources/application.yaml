@@ -1,0 +1,11 @@
+spring:
+  main:
+    banner-mode: off
+
+redis-mq:
+  listeners:
+    signups:
+      idempotency:
+        key: payload.mailbox()
+      retry:
+        delay: 5m
