@@ -67,6 +67,7 @@
         <module>demo</module>
         <module>benchmark</module>
         <module>iot</module>
+        <module>testing</module>
         <module>shop</module>
       </modules>
     </profile>

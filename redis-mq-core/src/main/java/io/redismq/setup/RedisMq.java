@@ -15,6 +15,7 @@ import io.redismq.internal.engine.StatisticsLog;
 import io.redismq.internal.engine.Threads;
 import io.redismq.internal.feature.admin.Admin;
 import io.redismq.internal.feature.guard.RedisGuard;
+import io.redismq.internal.feature.health.ConnectionProbe;
 import io.redismq.internal.redis.Redis;
 import io.redismq.internal.send.DirectWrites;
 import io.redismq.internal.send.Router;
@@ -23,6 +24,7 @@ import io.redismq.internal.send.Template;
 import io.redismq.internal.store.Destinations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /**
@@ -62,8 +64,9 @@ public final class RedisMq implements AutoCloseable {
 
         var limits = new SendLimits(settings.sendTimeout, settings.maxMessageSize, settings.minReplicas);
         router = new Router(redis, destinations, limits, threads);
-        transactions = new Transactions(settings, router, chores, threads);
-        template = new Template(transactions.sink(), payloads, redis, destinations, threads);
+        var monitoring = new Monitoring(settings, threads);
+        transactions = new Transactions(settings, router, monitoring.counted(router), chores, threads);
+        template = new Template(monitoring.observed(transactions.sink()), payloads, redis, destinations, threads);
 
         var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
         engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
@@ -71,8 +74,9 @@ public final class RedisMq implements AutoCloseable {
         tasks = new TaskFeatures(
                 settings.tasks, settings.connectionFactory, new DirectWrites(redis, limits), chores, threads, payloads);
         var sources = new Sources(redis, destinations, guard, tasks, threads, settings.maxMessageSize);
-        listeners = new Registry(engine, sources, payloads, transactions);
+        listeners = new Registry(engine, sources, payloads, transactions, monitoring);
         admin = new Admin(redis, listeners, destinations, chores, threads, settings.maxMessageSize);
+        monitoring.gaugeQueues(admin, chores);
         if (!settings.statisticsInterval.isZero()) {
             chores.add("Logging statistics", new StatisticsLog(engine, settings.statisticsInterval, threads));
         }
@@ -105,6 +109,11 @@ public final class RedisMq implements AutoCloseable {
 
     public IdempotencyGuard idempotencyGuard() {
         return guard;
+    }
+
+    /** Why Redis is out of reach, if it is. Asks Redis, and waits two seconds at most. */
+    public Optional<String> connectionProblem() {
+        return new ConnectionProbe(redis, destinations).problem();
     }
 
     /** {@link #open()}, then {@link #startListeners()}. */

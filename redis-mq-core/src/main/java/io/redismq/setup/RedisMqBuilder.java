@@ -1,5 +1,7 @@
 package io.redismq.setup;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import io.redismq.DeadLetterHandler;
 import io.redismq.DestinationSettings;
 import io.redismq.MessageCodec;
@@ -36,6 +38,11 @@ public final class RedisMqBuilder {
     boolean allowEviction;
     boolean outbox;
     Duration outboxPollInterval = Duration.ofSeconds(1);
+    Duration queueGaugeInterval = Duration.ofSeconds(10);
+    ObservationRegistry observationRegistry = ObservationRegistry.NOOP;
+
+    @Nullable
+    MeterRegistry meterRegistry;
 
     @Nullable
     DataSource dataSource;
@@ -166,6 +173,24 @@ public final class RedisMqBuilder {
     /** Removes the series at the start, or as soon as Redis answers. */
     public RedisMqBuilder removeRecurring(String queue, String id) {
         tasks.declare(queue, id, null);
+        return this;
+    }
+
+    /** Registers the {@code redismq.*} meters. */
+    public RedisMqBuilder meterRegistry(MeterRegistry meterRegistry) {
+        this.meterRegistry = meterRegistry;
+        return this;
+    }
+
+    /** How often Redis is asked for the {@code redismq.queue.*} gauges; zero for no such gauges. */
+    public RedisMqBuilder queueGaugeInterval(Duration queueGaugeInterval) {
+        this.queueGaugeInterval = within("metrics.queue-gauge-interval", queueGaugeInterval, Duration.ZERO);
+        return this;
+    }
+
+    /** Observes every send and run, which carries traces and costs several times a quick message's handling. */
+    public RedisMqBuilder observationRegistry(ObservationRegistry observationRegistry) {
+        this.observationRegistry = observationRegistry;
         return this;
     }
 

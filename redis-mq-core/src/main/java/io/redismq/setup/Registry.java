@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Composes a listener from its settings, and hands it to the engine. */
-record Registry(Engine engine, Sources sources, Payloads payloads, Transactions transactions)
+record Registry(Engine engine, Sources sources, Payloads payloads, Transactions transactions, Monitoring monitoring)
         implements MqListenerRegistry {
 
     private static final ListenerSettings.Batch ONE_AT_A_TIME = new ListenerSettings.Batch(1, Duration.ZERO);
@@ -49,7 +49,7 @@ record Registry(Engine engine, Sources sources, Payloads payloads, Transactions 
 
     @Override
     public boolean unregister(String id) {
-        return engine.remove(id);
+        return monitoring.remove(engine, id);
     }
 
     @Override
@@ -86,8 +86,10 @@ record Registry(Engine engine, Sources sources, Payloads payloads, Transactions 
                         reader);
         if (keys != null && idempotency.store() == ListenerSettings.Store.JDBC) {
             Handler guarded = transactions.guard(handler, keys);
-            return engine.add(new Listener(settings, batch, () -> sources.open(settings, reader, null), guarded));
+            return monitoring.add(
+                    engine, new Listener(settings, batch, () -> sources.open(settings, reader, null), guarded));
         }
-        return engine.add(new Listener(settings, batch, () -> sources.open(settings, reader, keys), handler));
+        return monitoring.add(
+                engine, new Listener(settings, batch, () -> sources.open(settings, reader, keys), handler));
     }
 }

@@ -27,17 +27,17 @@ final class Transactions {
     private final Sink sink;
     private final Supplier<JdbcGuard> jdbcGuard;
 
-    Transactions(RedisMqBuilder settings, Router router, Chores chores, Executor workers) {
+    Transactions(RedisMqBuilder settings, Router router, Sink direct, Chores chores, Executor workers) {
         dataSource = settings.dataSource;
         manager = settings.transactionManager;
         if (settings.outbox) {
             Database database = database("redis-mq.outbox.enabled is true");
-            relay = new Relay(database, router, workers, settings.sendTimeout, settings.outboxPollInterval);
+            relay = new Relay(database, direct, workers, settings.sendTimeout, settings.outboxPollInterval);
             chores.add("Relaying the outbox", relay);
-            sink = new AfterCommitSink(router, new OutboxSink(database, router::check, relay::wake));
+            sink = new AfterCommitSink(direct, new OutboxSink(database, router::check, relay::wake));
         } else {
             relay = null;
-            sink = new AfterCommitSink(router, new MemorySink(router, router::check));
+            sink = new AfterCommitSink(direct, new MemorySink(direct, router::check));
         }
         jdbcGuard = Suppliers.memoize(() -> {
             var guard = new JdbcGuard(database("A listener has idempotency.store: jdbc"), workers);

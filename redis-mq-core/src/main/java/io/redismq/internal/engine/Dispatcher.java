@@ -31,7 +31,7 @@ final class Dispatcher {
     /** @param onProgress called, with no lock held, when there are outcomes to take or room to fetch */
     Dispatcher(Listener listener, boolean prefetches, Executor workers, Runnable onProgress) {
         this.intake = new Intake(listener.settings().concurrency(), listener.batch(), prefetches);
-        this.runs = new Runs(listener.settings(), intake);
+        this.runs = new Runs(listener.settings(), intake, listener.times());
         this.handler = listener.handler();
         this.workers = workers;
         this.onProgress = onProgress;

@@ -2,6 +2,7 @@ package io.redismq.internal.engine;
 
 import io.redismq.ListenerSettings;
 import io.redismq.internal.spi.Handler;
+import io.redismq.internal.spi.RunTimes;
 import io.redismq.internal.spi.Source;
 import java.util.function.Supplier;
 
@@ -12,4 +13,13 @@ import java.util.function.Supplier;
  * @param source makes a new source for each start
  */
 public record Listener(
-        ListenerSettings settings, ListenerSettings.Batch batch, Supplier<Source> source, Handler handler) {}
+        ListenerSettings settings,
+        ListenerSettings.Batch batch,
+        Supplier<Source> source,
+        Handler handler,
+        RunTimes times) {
+
+    public Listener(ListenerSettings settings, ListenerSettings.Batch batch, Supplier<Source> source, Handler handler) {
+        this(settings, batch, source, handler, RunTimes.IGNORED);
+    }
+}

@@ -4,6 +4,7 @@ import io.redismq.ListenerSettings;
 import io.redismq.internal.spi.Delivery;
 import io.redismq.internal.spi.Lease;
 import io.redismq.internal.spi.Outcome;
+import io.redismq.internal.spi.RunTimes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,16 +24,18 @@ final class Runs {
     private final long lease;
     private final RetryPolicy policy;
     private final Intake intake;
+    private final RunTimes times;
     private final Slots slots = new Slots();
     private List<Delivery> decided = new ArrayList<>();
     private boolean holding;
     private boolean aborted;
 
-    Runs(ListenerSettings settings, Intake intake) {
+    Runs(ListenerSettings settings, Intake intake, RunTimes times) {
         this.settings = settings;
         this.lease = settings.lease().toNanos();
         this.policy = new RetryPolicy(settings.retry());
         this.intake = intake;
+        this.times = times;
     }
 
     void admit(Delivery delivery) {
@@ -192,6 +195,7 @@ final class Runs {
         if (slot.unsettled == 0) {
             slots.remove(slot);
             intake.recordRun(now - slot.startedAt);
+            times.ran(slot.startedAt, now);
         }
     }
 }

@@ -2,13 +2,10 @@ package io.redismq.spring.listener;
 
 import io.redismq.MqBatchListener;
 import io.redismq.MqListener;
-import io.redismq.MqMessage;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.ExecutableMode;
-import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.ReflectionHints;
 import org.springframework.beans.factory.aot.BeanRegistrationAotContribution;
 import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
@@ -26,18 +23,14 @@ final class ListenerHints implements BeanRegistrationAotProcessor {
     }
 
     static void register(ReflectionHints hints, ResolvableType bean) {
-        var binding = new BindingReflectionHintsRegistrar();
-        // Key expressions call the message's accessors.
-        hints.registerType(MqMessage.class, MemberCategory.INVOKE_PUBLIC_METHODS);
         for (Method method : BeanListeners.annotatedMethods(bean.toClass())) {
             hints.registerMethod(method, ExecutableMode.INVOKE);
-            binding.registerReflectionHints(hints, method.getGenericParameterTypes());
+            for (int i = 0; i < method.getParameterCount(); i++) {
+                PayloadHints.register(hints, ResolvableType.forMethodParameter(method, i, bean.toClass()));
+            }
         }
         for (Class<?> listener : List.of(MqListener.class, MqBatchListener.class)) {
-            ResolvableType payload = bean.as(listener).getGeneric();
-            if (payload.resolve() != null) {
-                binding.registerReflectionHints(hints, ListenerBean.concrete(payload));
-            }
+            PayloadHints.register(hints, bean.as(listener).getGeneric());
         }
     }
 }

@@ -20,6 +20,7 @@ import org.springframework.util.unit.DataSize;
  * @param maxMessageSize Largest message. Larger sends are refused, and larger arrivals become dead letters.
  * @param allowEviction Whether to accept a Redis whose eviction policy may delete queued messages.
  * @param send How sends wait.
+ * @param metrics What the meters ask of Redis.
  * @param defaults Settings for every listener that neither its own properties nor its annotation give.
  * @param listeners Settings of each listener, by id. Ids match ignoring case and dashes.
  * @param destinations What the producers and consumers of a list or stream must agree on, under any name.
@@ -32,6 +33,7 @@ public record RedisMqProperties(
         @Nullable DataSize maxMessageSize,
         @Nullable Boolean allowEviction,
         @DefaultValue Send send,
+        @DefaultValue Metrics metrics,
         @DefaultValue @NestedConfigurationProperty ListenerProperties defaults,
         @DefaultValue Map<String, ListenerProperties> listeners,
         @DefaultValue Map<String, DestinationProperties> destinations) {
@@ -46,6 +48,13 @@ public record RedisMqProperties(
      */
     public record Send(@Nullable Duration timeout, @Nullable Integer minReplicas) {}
 
+    /**
+     * What the meters ask of Redis.
+     *
+     * @param queueGaugeInterval How often Redis is asked for the redismq.queue.* gauges; 0 for no such gauges.
+     */
+    public record Metrics(@Nullable Duration queueGaugeInterval) {}
+
     /** Applies everything but the listeners' settings. */
     public void applyTo(RedisMqBuilder builder) {
         PropertyMapper map = PropertyMapper.get();
@@ -55,6 +64,7 @@ public record RedisMqProperties(
         map.from(allowEviction).to(builder::allowEviction);
         map.from(send.timeout).to(builder::sendTimeout);
         map.from(send.minReplicas).to(builder::minReplicas);
+        map.from(metrics.queueGaugeInterval).to(builder::queueGaugeInterval);
         DestinationProperties.settingsOf(destinations).forEach(builder::destination);
     }
 }
