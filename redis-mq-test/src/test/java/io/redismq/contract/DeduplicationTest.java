@@ -115,12 +115,16 @@ class DeduplicationTest {
 
     @Test
     void anIdIsForgottenAndSweptAfterTheWindow() {
+        // Without braces, so that the name of its set of ids is known.
+        String plain = "swept-ids";
         MqSender sender =
-                instance(DestinationSettings.stream(key).dedupWindow(Duration.ofMillis(200))).template().stream(key);
+                instance(DestinationSettings.stream(plain).dedupWindow(Duration.ofMillis(200))).template().stream(
+                        plain);
         sender.send("order", ORDER_17);
         eventually(() -> assertThat(sender.send("order", ORDER_17).status()).isEqualTo(Status.STORED));
-        assertThat(bed.redis().opsForStream().size(key)).isEqualTo(2);
-        eventually(() -> assertThat(bed.redis().hasKey("{" + key + "}:mq:sent")).isFalse());
+        assertThat(bed.redis().opsForStream().size(plain)).isEqualTo(2);
+        eventually(
+                () -> assertThat(bed.redis().hasKey("{" + plain + "}:mq:sent")).isFalse());
     }
 
     @Test

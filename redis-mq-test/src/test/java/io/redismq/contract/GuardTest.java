@@ -242,16 +242,16 @@ class GuardTest {
                 .register(
                         guarded("one")
                                 .list(key)
-                                .idempotencyScope(key)
+                                .idempotencyScope("swept")
                                 .idempotencyRetention(Duration.ofMillis(200))
                                 .build(),
                         Integer.class,
                         message -> {});
         IdempotencyGuard guard = mq.idempotencyGuard();
-        guard.complete(guard.begin(key, "kept", HOUR), HOUR);
+        guard.complete(guard.begin("swept", "kept", HOUR), HOUR);
         mq.template().list(key).sendAll(IntStream.range(0, 2500).boxed().toList());
         awaitFinished(2500, listener);
-        eventually(() -> assertThat(bed.redis().opsForZSet().range("{mq:guard:" + key + "}:mq:done", 0, 1))
+        eventually(() -> assertThat(bed.redis().opsForZSet().range("{mq:guard:swept}:mq:done", 0, 1))
                 .containsExactly("kept"));
         mq.template().list(key).send(0);
         eventually(() -> assertThat(listener.statistics().completed()).isEqualTo(2501));
