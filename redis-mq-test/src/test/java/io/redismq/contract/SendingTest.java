@@ -105,6 +105,17 @@ class SendingTest extends QueueContract {
     }
 
     @Test
+    void aMessageNearTheDefaultLimitIsSentRetriedAndHandled() {
+        RedisMq mq = bed.instance();
+        String large = "x".repeat((8 << 20) - 20);
+        Inbox<String> inbox = Inbox.of(mq, queue.settings(), QueueContract::failOnce);
+
+        queue.send(mq, large);
+
+        assertThat(inbox.awaitCompleted(1)).extracting(large::equals).containsExactly(true, true);
+    }
+
+    @Test
     void aBulkSendNamesItsFailuresAndStoresTheRest() {
         RedisMq mq = bed.instance(builder -> builder.maxMessageSize(100));
         List<Object> payloads = Arrays.asList("a", "x".repeat(101), "b", new Unwritable(), null, "c");

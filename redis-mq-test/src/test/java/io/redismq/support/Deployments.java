@@ -27,7 +27,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
  */
 public final class Deployments {
 
-    /** The commands that the library needs on any deployment. */
+    /** The commands that listeners, senders and the admin API need on any deployment. */
     public static final String LEAST_ACL = "+eval +evalsha +time +type +exists +unlink"
             + " +lpush +rpush +lrange +ltrim +llen"
             + " +hset +hget +hmget +hgetall +hdel +hexists +hincrby +hlen +hstrlen +hscan"
