@@ -13,6 +13,7 @@ import io.redismq.SendException;
 import io.redismq.SendException.Reason;
 import io.redismq.setup.RedisMq;
 import io.redismq.support.Inbox;
+import io.redismq.support.TestQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -135,6 +136,16 @@ class BadInputTest extends QueueContract {
                 .extracting(String::hashCode)
                 .isEqualTo(Lists.transform(payloads, String::hashCode));
         queue.awaitDrained();
+    }
+
+    @Test
+    void aKeyThatSpellsOneOfRedissErrorsIsNotTakenForIt() {
+        String key = bed.key("READONLY NOSCRIPT OOM");
+        bed.redis().opsForValue().set(key, "a string");
+
+        Inbox<String> inbox = Inbox.of(bed.instance(), TestQueue.settings(kind, key));
+
+        eventually(() -> assertThat(inbox.statistics().problem()).startsWith("Redis refused: WRONGTYPE"));
     }
 
     @Test
