@@ -33,6 +33,7 @@ public final class Benchmark {
             .put("scheduling", Sending::scheduling)
             .put("outbox", Sending::outbox)
             .put("interfaces", Variations::interfaces)
+            .put("meters", Variations::meters)
             .put("payloads", Variations::payloads)
             .put("concurrency", Variations::concurrency)
             .put("handlers", Variations::handlers)

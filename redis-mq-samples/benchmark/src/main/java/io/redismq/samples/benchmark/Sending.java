@@ -7,6 +7,7 @@ import static io.redismq.samples.benchmark.Goal.atLeast;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
+import io.redismq.DelayedMessageQueue;
 import io.redismq.MqSender;
 import io.redismq.SendOptions;
 import io.redismq.Task;
@@ -41,6 +42,7 @@ final class Sending {
 
     private static final String BODY = Reading.json(0);
     private static final int BULK = 10_000;
+    private static final int CODE = 7;
     private static final Duration FAR_OFF = Duration.ofHours(1);
 
     private final Bench bench;
@@ -132,8 +134,7 @@ final class Sending {
         try (var application = Application.of(bench)) {
             TaskQueue tasks = application.mq().tasks(KEY);
             IntFunction<Task> task = id -> Task.of("t" + id, BODY, FAR_OFF);
-            IntToLongFunction cancelAll = count -> tasks.cancelAll(
-                    IntStream.range(0, count).mapToObj(id -> "t" + id).toList());
+            IntToLongFunction cancelAll = cancelling(tasks);
             Way scheduleAll = count ->
                     Backlog.chunks(count, BULK).forEach(ids -> tasks.scheduleAll(Lists.transform(ids, task::apply)));
 
@@ -142,6 +143,11 @@ final class Sending {
                     rows.rate("schedule, 32 threads", threads(32, id -> tasks.schedule(task.apply(id)))), peer);
             bench.report.compare(rows.rate("scheduleAsync", async(id -> tasks.scheduleAsync(task.apply(id)))), peer);
             bench.report.compare(rows.rate("scheduleAll", scheduleAll), peer);
+
+            DelayedMessageQueue byCode = application.bean(DelayedMessageQueue.class);
+            Way publish = threads(32, id -> byCode.publishTask(CODE, "t" + id, 3600));
+            Sending codeRows = new Sending(bench, cancelling(application.mq().tasks(Integer.toString(CODE))));
+            bench.report.compare(codeRows.rate("publishTask, 32 threads", publish), peer);
 
             Way cancel = threads(32, id -> checkState(tasks.cancel("t" + id), "A task was missing"));
             bench.report.show(rows.after(scheduleAll, "cancel, 32 threads", cancel));
@@ -195,6 +201,12 @@ final class Sending {
 
     private static Sending toStream(Bench bench) {
         return new Sending(bench, count -> bench.redis().xlen(KEY));
+    }
+
+    /** Counts tasks by cancelling them. */
+    private static IntToLongFunction cancelling(TaskQueue tasks) {
+        return count -> tasks.cancelAll(
+                IntStream.range(0, count).mapToObj(id -> "t" + id).toList());
     }
 
     private static void rightPush(Bench bench) {

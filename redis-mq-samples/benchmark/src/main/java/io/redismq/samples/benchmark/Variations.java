@@ -1,15 +1,18 @@
 package io.redismq.samples.benchmark;
 
+import static com.google.common.base.Preconditions.checkState;
 import static io.redismq.samples.benchmark.Backlog.KEYED_STREAM;
 import static io.redismq.samples.benchmark.Backlog.LIST;
 import static io.redismq.samples.benchmark.Goal.atLeast;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.redismq.samples.benchmark.Bench.Size;
 import io.redismq.samples.benchmark.Figure.Acks;
 import io.redismq.test.FaultProxy;
 import io.redismq.test.RedisServer;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import tools.jackson.databind.ObjectReader;
@@ -51,6 +54,21 @@ final class Variations {
                 .listener(Listeners.Json::new)
                 .settings("idempotency.key=payload.id");
         bench.report.compare(guarded.on(bench), bench.peers.guardedContainer(), atLeast(5));
+    }
+
+    static void meters(Bench bench) throws Exception {
+        // A baseline of its own, since a difference of 15% drowns in the drift of a long run.
+        Figure off = new Drain("list listener, meters off", LIST).on(bench);
+        var registry = new SimpleMeterRegistry();
+        var counted = new AtomicBoolean();
+        registry.config()
+                .onMeterAdded(meter ->
+                        counted.compareAndSet(false, meter.getId().getName().startsWith("redismq.listener")));
+        Figure on = new Drain("list listener, meters on", LIST)
+                .bean("meters", registry)
+                .on(bench);
+        checkState(counted.get(), "The listener registered no meters");
+        bench.report.compare(on, off, atLeast(0.85));
     }
 
     static void payloads(Bench bench) throws Exception {
