@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class HandlingTime implements RunTimes {
 
     private static final long WINDOW = Duration.ofMillis(100).toNanos();
+    private static final long MOST_SAMPLES_A_WINDOW = 200;
     private static final long BETWEEN_SAMPLES = Duration.ofMillis(1).toNanos();
 
     private final AtomicLong runs = new AtomicLong();
@@ -53,8 +54,9 @@ final class HandlingTime implements RunTimes {
         if (timer != null && (oneIn == 1 || ThreadLocalRandom.current().nextLong(oneIn) == 0)) {
             timer.record(endedAt - startedAt, TimeUnit.NANOSECONDS);
         }
-        if (endedAt - windowStart > WINDOW) {
-            oneIn = Math.max(1, (count - runsBeforeWindow) * BETWEEN_SAMPLES / (endedAt - windowStart));
+        long runsInWindow = count - runsBeforeWindow;
+        if (endedAt - windowStart > WINDOW || runsInWindow > oneIn * MOST_SAMPLES_A_WINDOW) {
+            oneIn = Math.max(1, runsInWindow * BETWEEN_SAMPLES / Math.max(1, endedAt - windowStart));
             windowStart = endedAt;
             runsBeforeWindow = count;
         }

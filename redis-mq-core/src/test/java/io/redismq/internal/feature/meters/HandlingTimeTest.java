@@ -56,7 +56,7 @@ class HandlingTimeTest {
             timed.run(i % 10 == 0 ? 91_000 : 1_000);
         }
 
-        assertThat(timed.sample().count()).isBetween(10_000L, 30_000L);
+        assertThat(timed.sample().count()).isBetween(9_000L, 12_000L);
         assertThat(timed.sample().mean(MICROSECONDS)).isCloseTo(10, withinPercentage(15));
     }
 
