@@ -27,6 +27,7 @@ final class QueueLease extends Lease {
     private final String @Nullable [] entryIds;
     private int open;
     private boolean inDoubt;
+    private @Nullable Integer lastRecorded;
 
     private QueueLease(QueueSource origin, QueueName queue, String token, long askedAt, Unpacker in) {
         super(askedAt);
@@ -90,6 +91,16 @@ final class QueueLease extends Lease {
     /** Null once every member is settled. */
     byte @Nullable [] marks() {
         return open == 0 ? null : marks;
+    }
+
+    void recorded(int index) {
+        lastRecorded = index;
+    }
+
+    /** The member whose outcome Redis confirmed last. If Redis still has that one, it has all before it. */
+    @Nullable
+    Integer lastRecorded() {
+        return lastRecorded;
     }
 
     List<String> openEntryIds() {

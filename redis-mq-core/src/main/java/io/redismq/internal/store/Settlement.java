@@ -52,6 +52,7 @@ final class Settlement {
         return new Request()
                 .with("token", lease.token())
                 .with("marks", lease.marks())
+                .with("lastRecorded", lease.lastRecorded())
                 .with("changes", changes)
                 .with("handled", handled == 0 ? null : handled)
                 .with("failed", failed == 0 ? null : failed)
@@ -63,7 +64,9 @@ final class Settlement {
     }
 
     void answered(boolean owned) {
-        if (!owned) {
+        if (owned) {
+            lease.recorded(members.get(members.size() - 1).index());
+        } else {
             lease.revoke();
         }
         var answer = owned || lease.isInDoubt() ? Delivery.Answer.RECORDED : Delivery.Answer.DISOWNED;

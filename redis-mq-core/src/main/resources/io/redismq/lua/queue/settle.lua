@@ -1,6 +1,6 @@
 -- Records outcomes, for the leases that the caller still owns. Running it twice changes nothing more.
--- request.leases: { token, marks (absent once all are settled), entryIds, changes, finished, generations,
---   laneFields, laneKeys, handled, failed };
+-- request.leases: { token, marks (absent once all are settled), lastRecorded, entryIds, changes, finished,
+--   generations, laneFields, laneKeys, handled, failed };
 --   a change is { index, field, generation, and item, or record with delay or cause }
 -- result: whether consumers were woken, then 1 for each lease that was owned and 0 for the others
 --#include include/call
@@ -44,6 +44,8 @@ end
 local result, owned, handled, failed = { 0 }, {}, 0, 0
 for i, lease in ipairs(request.leases) do
   local marks = redis.call('HGET', KEYS.marks, lease.token)
+  -- After a failover Redis may have forgotten an earlier outcome, which new marks would seal. Such a lease must expire.
+  if marks and lease.lastRecorded and marks:byte(lease.lastRecorded) ~= SETTLED then marks = false end
   result[i + 1] = marks and 1 or 0
   if marks then
     owned[#owned + 1] = lease
