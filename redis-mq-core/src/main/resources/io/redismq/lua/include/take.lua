@@ -10,6 +10,7 @@ local function refuse(size)
   cutShort = true
 end
 
+-- Returns the lease's copy and its first record.
 local function takeParked(count, from, to, rank)
   local due = redis.call('ZRANGEBYSCORE', KEYS.schedule, from, to, 'LIMIT', '0', count)
   local records, n = {}, 0
@@ -27,7 +28,7 @@ local function takeParked(count, from, to, rank)
   openLease(request.token .. 'p', copy, n, request.lease)
   redis.call('ZREMRANGEBYRANK', KEYS.schedule, rank, rank + n - 1)
   taken = taken + n
-  return copy
+  return copy, records[1]
 end
 
 local function buryOversize(item, size)

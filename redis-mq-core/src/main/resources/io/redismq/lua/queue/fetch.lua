@@ -21,11 +21,11 @@ end
 
 local due, suspects = tonumber(redis.call('ZRANGE', KEYS.schedule, '0', '0', 'WITHSCORES')[2]) or math.huge, 0
 if due == SUSPECT then due, suspects = firstDue(), redis.call('ZCOUNT', KEYS.schedule, SUSPECT, SUSPECT) end
-local parked, freshToken, fresh = false, request.token .. 'f', false
+local parked, firstRecord, freshToken, fresh = false, false, request.token .. 'f', false
 
 local function fillFromSchedule()
   if due <= now and taken < request.count then
-    parked = takeParked(request.count - taken, '0', now, suspects)
+    parked, firstRecord = takeParked(request.count - taken, '0', now, suspects)
     if taken < request.count then due = firstDue() end
   end
 end
@@ -35,8 +35,10 @@ if request.suspect then
   suspects = suspects - taken
 elseif request.ordered then
   fillFromSchedule()
-  -- Lanes that are filled no faster than they drain stay small, and so quick.
-  if taken <= request.count / 2 then freshToken, fresh = takeUnsorted() else due = now end
+  -- Lanes that are filled no faster than they drain stay small, and so quick. Lanes that keep failing never
+  -- drain, so about once a second new messages are let in beside retries.
+  local retrying = request.sweep and firstRecord and readHead(firstRecord).started == 1
+  if retrying or taken <= request.count / 2 then freshToken, fresh = takeUnsorted() else due = now end
 elseif request.dueFirst or due < RETURNED then
   fillFromSchedule()
   fresh = takeFresh(request.count - taken, request.lease)
