@@ -1,0 +1,5 @@
+/** The Actuator endpoint {@code redismq}, and the dashboard beneath it. */
+@NullMarked
+package io.redismq.spring.endpoint;
+
+import org.jspecify.annotations.NullMarked;
