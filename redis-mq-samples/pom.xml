@@ -66,6 +66,7 @@
       <modules>
         <module>demo</module>
         <module>benchmark</module>
+        <module>endpoint-tests</module>
         <module>iot</module>
         <module>testing</module>
         <module>shop</module>
