@@ -11,6 +11,7 @@ import io.redismq.MqListener;
 import io.redismq.MqListenerContainer;
 import io.redismq.MqMessage;
 import io.redismq.MqSender;
+import io.redismq.RetrySettings;
 import io.redismq.SendOptions;
 import io.redismq.setup.RedisMq;
 import io.redismq.support.Bed;
@@ -161,6 +162,24 @@ class OrderingTest {
 
         awaitInOrder(
                 sent.stream().filter(reading -> reading.device().equals("d1")).toList());
+    }
+
+    @Test
+    void keysThatKeepFailingDoNotStarveANewOne() {
+        ListenerSettings settings = medium.listener(queue)
+                .ordered(true)
+                .maxRetries(RetrySettings.UNLIMITED)
+                .retryDelay(Duration.ZERO)
+                .build();
+        send(readings(50, 1));
+        MqListenerContainer listener = bed.instance().listeners().register(settings, Reading.class, message -> {
+            Thread.sleep(10);
+            checkState(message.payload().device().equals("new"));
+            store(message);
+        });
+        eventually(() -> assertThat(listener.statistics().retried()).isGreaterThan(50));
+
+        awaitInOrder(send(List.of(new Reading("new", 0))));
     }
 
     @Test
