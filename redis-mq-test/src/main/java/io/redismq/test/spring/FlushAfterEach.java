@@ -12,7 +12,7 @@ import org.springframework.test.context.support.AbstractTestExecutionListener;
 /** Empties the server that {@link AutoConfigureRedisMq} started, and never any other. */
 final class FlushAfterEach extends AbstractTestExecutionListener {
 
-    /** "After" callbacks run from high to low: this one follows the test's rollback, and precedes mocks' reset. */
+    /** "After" callbacks run from high to low, so the test's transaction has let go of what handlers wait for. */
     @Override
     public int getOrder() {
         return 3900;
