@@ -20,7 +20,8 @@ function curve(samples, field, tone, top) {
   const width = windowOf(samples);
   const points = samples.filter(sample => field in sample)
     .map(sample => [100 - (100 * (end - sample.time)) / width, 100 - (100 * sample[field]) / top]);
-  if (points.length === 0) return null;
+  // A red line along the floor would look like trouble.
+  if (points.length === 0 || (tone === 'bad' && !samples.some(sample => sample[field]))) return null;
   const line = `M${points[0]}L${points.join('L')}`;
   return svg('g', { class: tone },
     svg('path', { class: 'area', d: `${line}V100H${points[0][0]}Z` }),

@@ -20,8 +20,8 @@ export function record(queues) {
   const total = { time, waiting: 0 };
   for (const [name, now] of counts) {
     const before = previous.counts.get(name);
-    const sample = { time, waiting: now.waiting };
-    total.waiting += now.waiting;
+    const sample = { time, waiting: now.waiting + now.blocked };
+    total.waiting += sample.waiting;
     for (const field of before ? ['handled', 'failed'] : []) {
       sample[field] = Math.max(0, now[field] - before[field]) / seconds;
       total[field] = (total[field] ?? 0) + sample[field];

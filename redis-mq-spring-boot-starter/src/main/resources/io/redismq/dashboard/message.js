@@ -4,6 +4,7 @@ import { plural, relative, size } from './format.js';
 import { badge } from './parts.js';
 
 const GIST_LENGTH = 200;
+const PACKAGE = /^([a-z]\w*\.)+/;
 
 const section = (heading, ...content) => h('section', {}, h('h3', {}, heading), content);
 
@@ -29,19 +30,22 @@ function contentOf({ content, size: bytes }) {
   ];
 }
 
-function gist({ cause, content, messageId }) {
-  if (cause) return h('span', { class: 'gist bad' }, cause);
+function gist({ cause, stackTrace, content, size: bytes }) {
+  if (cause) return h('span', { class: 'gist bad' }, stackTrace ? cause.replace(PACKAGE, '') : cause);
   const fields = Object.entries(content?.fields ?? {}).map(([name, value]) => `${name}=${textOf(value)}`).join(' ');
-  const text = (content && textOf(content.payload)) || fields || messageId;
-  return text ? h('code', { class: 'gist' }, text.slice(0, GIST_LENGTH)) : h('span', { class: 'gist soft' }, content ? 'Empty' : 'Payload hidden');
+  const text = (content && textOf(content.payload)) || fields;
+  return text ? h('code', { class: 'gist' }, text.slice(0, GIST_LENGTH)) : h('span', { class: 'gist soft' }, content ? size(bytes) : 'Payload hidden');
 }
+
+export const refreshTimes = root => root.querySelectorAll('time').forEach(time => { time.textContent = relative(time.dateTime); });
 
 export const messageRow = (message, timeLabel, buttons) =>
   h('details', { class: 'message', 'data-id': message.id ?? message.messageId },
     h('summary', {},
       gist(message),
+      message.messageId && h('code', { class: 'id soft', title: message.messageId }, message.messageId),
       message.attempts > 0 && badge(plural(message.attempts, 'attempt'), 'warn'),
-      h('span', { class: 'soft' }, message.time ? relative(message.time) : size(message.size))),
+      message.time && h('time', { class: 'soft', datetime: message.time }, relative(message.time))),
     h('div', { class: 'body stack' },
       facts([
         ['Message id', code(message.messageId)],
@@ -51,5 +55,5 @@ export const messageRow = (message, timeLabel, buttons) =>
         ['Cause', message.stackTrace ? null : message.cause],
       ]),
       contentOf(message),
-      message.stackTrace && section('Stack trace', h('pre', {}, message.stackTrace)),
+      message.stackTrace && section('Stack trace', h('pre', { class: 'trace' }, message.stackTrace)),
       buttons.length > 0 && h('div', { class: 'row' }, buttons)));

@@ -3,18 +3,19 @@ import { actionButton } from './actions.js';
 import { read } from './api.js';
 import { h, update } from './dom.js';
 import { count } from './format.js';
-import { messageRow } from './message.js';
+import { messageRow, refreshTimes } from './message.js';
 import { badge, button, empty } from './parts.js';
 import { isBroadcast, link } from './queues.js';
 
 const PAGE_SIZE = 20;
+const RELOAD_EVERY = 10000;
 
 const TABS = {
   waiting: { label: 'Waiting', total: counts => counts.waiting, time: 'Ready', order: 'Next to run first', none: 'Nothing is waiting' },
   'in-flight': { label: 'In flight', total: counts => counts.inFlight, time: 'Fetched', order: 'Fetched, and not yet settled', none: 'Nothing is in flight' },
   blocked: { label: 'Blocked', total: counts => counts.blocked, order: 'Behind an earlier message of their key', none: 'Nothing is blocked', rare: true },
   scheduled: {
-    label: 'Scheduled',
+    label: 'Due later',
     total: counts => counts.scheduled + counts.retrying,
     time: 'Due',
     order: 'Retries and tasks, then delayed sends, soonest first',
@@ -38,7 +39,7 @@ export function messageBrowser(queue) {
   const tabs = h('nav', { class: 'tabs', 'aria-label': 'Messages' });
   const content = h('div');
   const element = h('section', { class: 'card', hidden: true }, tabs, content);
-  let fleet, current, shownTotal;
+  let fleet, current, shownTotal, loadedAt;
   let cursors = [''];
   let requests = 0;
 
@@ -96,8 +97,10 @@ export function messageBrowser(queue) {
       element.hidden = false;
       if (name !== current) [current, cursors, shownTotal] = [name, [''], null];
       const total = TABS[name].total(counts);
-      if (shownTotal == null || (total !== shownTotal && !isBeingRead())) {
-        shownTotal = total;
+      const outdated = total !== shownTotal || Date.now() - loadedAt > RELOAD_EVERY;
+      refreshTimes(content);
+      if (shownTotal == null || (outdated && !isBeingRead())) {
+        [shownTotal, loadedAt] = [total, Date.now()];
         await load();
       }
     },

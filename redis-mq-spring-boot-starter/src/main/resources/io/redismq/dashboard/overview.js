@@ -32,7 +32,7 @@ export const queueTable = queues => table(COLUMNS, queues);
 
 function totals(queues) {
   const all = queues.map(queue => queue.counts).filter(Boolean);
-  const sums = ['waiting', 'inFlight', 'retrying', 'scheduled', 'dead']
+  const sums = ['waiting', 'blocked', 'inFlight', 'retrying', 'scheduled', 'dead']
     .map(field => [field, all.reduce((sum, counts) => sum + counts[field], 0)]);
   const ages = all.map(counts => counts.oldestAgeMillis).filter(millis => millis != null);
   return { ...Object.fromEntries(sums), exact: all.every(counts => counts.exact), oldestAgeMillis: ages.length ? Math.max(...ages) : null };

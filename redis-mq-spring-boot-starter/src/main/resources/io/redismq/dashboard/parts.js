@@ -15,7 +15,8 @@ export const button = (name, click, tone = '') => h('button', { type: 'button', 
 /** A count that fades when it is zero. */
 export const amount = (value, tone = '', suffix = '') => h('span', { class: value ? tone : 'soft' }, count(value) + suffix);
 
-export const waiting = counts => amount(counts.waiting, '', counts.exact ? '' : '+');
+/** Blocked messages are part of the backlog too. */
+export const waiting = counts => amount(counts.waiting + counts.blocked, '', counts.exact ? '' : '+');
 
 export const age = millis => (millis == null ? h('span', { class: 'soft' }, '–') : span(millis));
 

@@ -31,6 +31,7 @@ const controls = queue => [
 
 const notices = counts => [
   [counts.paused, 'Paused: no instance fetches from this queue. Sends still arrive.'],
+  [counts.blocked, `${plural(counts.blocked, 'waiting message')} blocked behind an earlier one with the same key.`],
   [counts.suspects, `${plural(counts.suspects, 'waiting message')} may have crashed an instance, and will run alone.`],
   [counts.returned, `${plural(counts.returned, 'waiting message')} came back from an instance that stopped or died.`],
   [counts.dropped, `${plural(counts.dropped, 'message')} dropped so far because the queue was full.`],
@@ -38,7 +39,8 @@ const notices = counts => [
 ].filter(([applies]) => applies).map(([, text]) => h('p', { class: 'notice warn' }, text));
 
 function readers({ queue, consumers, listeners }, fleet) {
-  const groups = fleet.queues.filter(other => other.kind === 'stream' && other.key === queue.key && other.group);
+  const groups = fleet.queues.filter(other => other.kind === 'stream' && other.key === queue.key && other.group)
+    .map(other => (other.group === queue.group ? queue : other));
   return [
     h('div', { class: 'pair' },
       Boolean(queue.group) && card('Consumers',

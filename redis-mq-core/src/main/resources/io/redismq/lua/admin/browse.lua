@@ -60,6 +60,7 @@ function sections.leased()
       page.add(row, token, tostring(index))
       index = marks:find('0', index + 1)
     end
+    if page.more == 1 then return end
     page.bytes = page.bytes + #(copy or '')
   end
 end
