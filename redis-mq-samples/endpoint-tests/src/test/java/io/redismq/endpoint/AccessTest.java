@@ -51,6 +51,23 @@ record AccessTest(WebApplicationType stack) {
     }
 
     @Test
+    void aUserWithoutTheRoleSeesNoPayload() {
+        try (var app = new App(
+                stack,
+                Secured.ByDefault.class,
+                EXPOSED,
+                "spring.security.user.password=pw",
+                "management.endpoint.redismq.show-payloads=when-authorized",
+                "management.endpoint.redismq.roles=OPS")) {
+            app.kill("jobs", "s3cret");
+
+            assertThat(app.get("/list/dead?key=jobs", LOGIN).text())
+                    .contains("IllegalStateException")
+                    .doesNotContain("s3cret");
+        }
+    }
+
+    @Test
     void onAManagementPortAWriteNeedsThePagesCsrfTokenAndPayloadsARole() {
         try (var app = new App(
                 stack,
@@ -63,7 +80,7 @@ record AccessTest(WebApplicationType stack) {
                 "spring.security.user.password=pw",
                 "spring.security.user.roles=OPS",
                 "management.endpoint.redismq.show-payloads=when-authorized",
-                "management.endpoint.redismq.roles=ROLE_OPS")) {
+                "management.endpoint.redismq.roles=OPS")) {
             app.at("/manage/actuator/redismq").kill("jobs", "s3cret");
             assertThat(app.get("", "Accept", "application/json").status()).isEqualTo(401);
             assertThat(app.get("/list/dead?key=jobs", LOGIN).text()).contains("s3cret");

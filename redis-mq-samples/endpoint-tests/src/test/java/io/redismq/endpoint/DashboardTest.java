@@ -131,6 +131,18 @@ class DashboardTest {
         }
     }
 
+    @Test
+    void refusesToRunInAFrame() {
+        try (var app = new App(SERVLET, EXPOSED, WRITABLE)) {
+            browser.driver.get(app.url("/theme.css"));
+            browser.driver.executeScript(
+                    "document.body.append(Object.assign(document.createElement('iframe'), { src: 'dashboard' }))");
+            browser.driver.switchTo().frame(0);
+
+            browser.awaitText("main", "does not run inside a frame");
+        }
+    }
+
     private static void assertFits() {
         assertThat(browser.number("document.documentElement.scrollWidth")).isLessThanOrEqualTo(360);
     }
