@@ -54,11 +54,13 @@ class BroadcastTest {
         eventually(() -> assertThat(stream.groups()).hasSize(1));
         stream.add("first");
         inbox.awaitRuns(1);
+        String group = stream.groups().get(0);
+        assertThat(bed.redis().keys("*" + group)).isNotEmpty();
 
         inbox.container().stop();
 
         eventually(() -> assertThat(stream.groups()).isEmpty());
-        assertThat(bed.redis().keys("*" + stream.key() + "*broadcast*")).isEmpty();
+        assertThat(bed.redis().keys("*" + group)).isEmpty();
         stream.add("missed");
         inbox.container().start();
         eventually(() -> assertThat(stream.groups()).hasSize(1));

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.parallel.Execution;
@@ -86,6 +87,7 @@ class CrashTest {
         queue.awaitDrained();
     }
 
+    @Tag("heavy")
     @ParameterizedTest
     @EnumSource(names = {"LIST", "STREAM"})
     void aLivingProcessKeepsItsMessageForFiveLeasesAndAFrozenOneDoesNot(Kind kind) {
@@ -127,11 +129,14 @@ class CrashTest {
         stream.add("hang");
         worker.awaitLine("started hang ");
 
+        String group = stream.groups().get(0);
+        assertThat(bed.redis().keys("*" + group)).isNotEmpty();
+
         worker.kill();
         stream.send(mq, numbers(200));
 
         stream.awaitLength(5);
         assertThat(stream.groups()).isEmpty();
-        assertThat(bed.redis().keys("*" + stream.key() + "*broadcast*")).isEmpty();
+        assertThat(bed.redis().keys("*" + group)).isEmpty();
     }
 }
