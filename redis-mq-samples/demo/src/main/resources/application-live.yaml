@@ -1,6 +1,6 @@
 demo:
   pause: 0s
-  dashboard: http://${server.address}:${local.server.port}/actuator/redismq
+  dashboard: http://${server.address}:${local.server.port}/actuator/redismq/dashboard
 
 spring:
   main:
@@ -19,3 +19,4 @@ management:
   endpoint:
     redismq:
       access: unrestricted
+      show-payloads: always

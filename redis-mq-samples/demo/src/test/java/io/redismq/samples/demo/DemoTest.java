@@ -1,9 +1,14 @@
 package io.redismq.samples.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.redismq.test.JavaProcess;
+import java.net.URI;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.springframework.web.client.RestClient;
+import tools.jackson.databind.json.JsonMapper;
 
 class DemoTest {
 
@@ -27,5 +32,31 @@ class DemoTest {
                             "payments 1 0 0 1",
                             "timeouts 1 0 0 0");
         }
+    }
+
+    @Test
+    void staysLiveWithTrafficAndADashboardOnLoopback() {
+        try (JavaProcess demo = JavaProcess.of(Demo.class).arguments("--live").start()) {
+            String line = demo.awaitLine("Dashboard: ");
+            URI dashboard = URI.create(line.substring(line.indexOf("http")));
+
+            assertThat(dashboard).hasHost("127.0.0.1");
+            assertThat(get(dashboard)).containsIgnoringCase("<html");
+            URI handled = dashboard.resolve("/actuator/metrics/redismq.listener.messages");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> new JsonMapper()
+                                    .readTree(get(handled))
+                                    .at("/measurements/0/value")
+                                    .asDouble()
+                            > 100);
+
+            demo.terminate();
+            demo.awaitExit();
+            assertThat(demo.output()).noneMatch(output -> output.contains("Exception") || output.contains(" ERROR "));
+        }
+    }
+
+    private static String get(URI address) {
+        return RestClient.create().get().uri(address).retrieve().body(String.class);
     }
 }
