@@ -35,7 +35,8 @@ public final class Payloads {
             return Envelope.of(text.getBytes(UTF_8));
         }
         if (payload instanceof byte[] bytes) {
-            return Envelope.of(bytes);
+            // The caller may reuse its buffer while the write still waits.
+            return Envelope.of(bytes.clone());
         }
         if (asStreamEntry && payload instanceof Map<?, ?> map && fitsPlainFields(map)) {
             Map<String, byte[]> fields = new LinkedHashMap<>();

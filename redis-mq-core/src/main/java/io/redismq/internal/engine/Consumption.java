@@ -38,7 +38,7 @@ final class Consumption {
         memory = shared.memory().new Account();
         tick = Math.min(LONGEST_TICK, settings.lease().toNanos() / 10);
         alarm = new Alarm(shared.threads(), coordinator::signal);
-        dispatcher = new Dispatcher(listener, source.prefetches(), shared.threads(), coordinator::signal);
+        dispatcher = new Dispatcher(listener, source.patience(), shared.threads(), coordinator::signal);
         leases = new Leases(source, coordinator, reporter, settings.lease());
         settler = new Settler(source, coordinator, dispatcher, reporter, this::answered);
         quarantine = new Quarantine(shared.ward(), leases);
@@ -54,7 +54,7 @@ final class Consumption {
 
     /** Stops fetching. The future ends once all that was held is settled or given back, and reported. */
     CompletableFuture<Void> drain() {
-        if (source.prefetches()) {
+        if (!source.patience().isZero()) {
             dispatcher.change(Runs::hold);
         }
         coordinator.run(() -> draining = true);

@@ -29,8 +29,8 @@ final class Dispatcher {
     private boolean recruiting;
 
     /** @param onProgress called, with no lock held, when there are outcomes to take or room to fetch */
-    Dispatcher(Listener listener, boolean prefetches, Executor workers, Runnable onProgress) {
-        this.intake = new Intake(listener.settings().concurrency(), listener.batch(), prefetches);
+    Dispatcher(Listener listener, Duration patience, Executor workers, Runnable onProgress) {
+        this.intake = new Intake(listener.settings().concurrency(), listener.batch(), patience);
         this.runs = new Runs(listener.settings(), intake, listener.times());
         this.handler = listener.handler();
         this.workers = workers;
@@ -56,10 +56,12 @@ final class Dispatcher {
         return intake.demand(runs.freeSlots());
     }
 
-    /** When a waiting batch is due, or {@code otherwise} if that is sooner. */
+    synchronized int startable() {
+        return intake.startable(runs.freeSlots());
+    }
+
     synchronized long nextDue(long now, long otherwise) {
-        boolean waiting = intake.size() > 0 && intake.readyAt() - now > 0;
-        return waiting && intake.readyAt() - otherwise < 0 ? intake.readyAt() : otherwise;
+        return intake.nextDue(now, otherwise);
     }
 
     /** Asks something of the runs, under the lock. */

@@ -89,7 +89,8 @@ final class Fetcher {
             return;
         }
         // Redis reads what is asked for before it knows the size, so large messages are asked for few at a time.
-        var demand = new Demand((int) Math.max(1, Math.min(count, bytes / typicalSize)), bytes, suspect);
+        var demand = new Demand(
+                (int) Math.max(1, Math.min(count, bytes / typicalSize)), dispatcher.startable(), bytes, suspect);
         busy = true;
         woken.set(false);
         Futures.attempt(() -> source.fetch(demand))

@@ -1,5 +1,6 @@
 package io.redismq.internal.engine;
 
+import com.google.common.primitives.Ints;
 import io.redismq.ListenerSettings;
 import io.redismq.internal.spi.Delivery;
 import io.redismq.internal.spi.Demand;
@@ -17,24 +18,24 @@ final class Intake {
 
     // Enough work to cover a round trip, and too little for another instance to miss.
     private static final long HORIZON = Duration.ofMillis(10).toNanos();
-    private static final long HOARDING_AFTER = Duration.ofMillis(250).toNanos();
+
     private static final int MAX_PREFETCH = 2 * Demand.MAX_COUNT;
     private static final int SMOOTHING = 16;
 
     private final int concurrency;
     private final int batchSize;
-    private final boolean prefetches;
+    private final long patience;
     private final Deque<Delivery> buffer = new ArrayDeque<>();
     private final Deque<List<Delivery>> halves = new ArrayDeque<>();
     private long maxWait;
     private boolean moreComing;
     private double runNanos = Double.NaN;
 
-    Intake(int concurrency, ListenerSettings.Batch batch, boolean prefetches) {
+    Intake(int concurrency, ListenerSettings.Batch batch, Duration patience) {
         this.concurrency = concurrency;
         this.batchSize = batch.maxSize();
         this.maxWait = batch.maxWait().toNanos();
-        this.prefetches = prefetches;
+        this.patience = patience.toNanos();
     }
 
     void add(Delivery delivery) {
@@ -65,7 +66,7 @@ final class Intake {
     }
 
     /** When a batch that is not full stops waiting. The buffer must not be empty. */
-    long readyAt() {
+    private long readyAt() {
         return buffer.element().lease().fetchedAt() + maxWait;
     }
 
@@ -93,7 +94,7 @@ final class Intake {
 
     /** True if handlers have turned slow, and other instances could start what waits here. */
     boolean isHoarding(long now) {
-        return prefetches && !buffer.isEmpty() && now - readyAt() > HOARDING_AFTER;
+        return patience > 0 && !buffer.isEmpty() && now - readyAt() >= patience;
     }
 
     void recordRun(long nanos) {
@@ -104,11 +105,28 @@ final class Intake {
 
     /** How many messages to fetch now: what free workers can start, and what all will finish within the horizon. */
     int demand(int freeWorkers) {
-        double runsAhead = prefetches && !Double.isNaN(runNanos) ? HORIZON * concurrency / Math.max(runNanos, 1) : 0;
+        double runsAhead = patience > 0 && !Double.isNaN(runNanos) ? HORIZON * concurrency / Math.max(runNanos, 1) : 0;
         long ahead = Math.min(((long) runsAhead) * batchSize, MAX_PREFETCH);
-        long wanted = Math.max(0, freeWorkers - halves.size()) * (long) batchSize + ahead - buffer.size();
+        long wanted = room(freeWorkers) + ahead;
         // Small top-ups cost a round trip each.
         return wanted <= 0 || wanted < ahead / 2 ? 0 : (int) Math.min(wanted, Demand.MAX_COUNT);
+    }
+
+    int startable(int freeWorkers) {
+        return Ints.saturatedCast(Math.max(0, room(freeWorkers)));
+    }
+
+    private long room(int freeWorkers) {
+        return Math.max(0, freeWorkers - halves.size()) * (long) batchSize - buffer.size();
+    }
+
+    /** When a waiting batch is due or the buffer has waited too long, or {@code otherwise} if that is sooner. */
+    long nextDue(long now, long otherwise) {
+        if (buffer.isEmpty()) {
+            return otherwise;
+        }
+        long due = readyAt() - now > 0 ? readyAt() : readyAt() + patience;
+        return due - now > 0 && due - otherwise < 0 ? due : otherwise;
     }
 
     boolean isLow() {

@@ -8,7 +8,7 @@ public sealed interface Call {
     Keys keys();
 
     /** A run of a script. */
-    record Eval(Script script, Keys keys, byte[] request) implements Call {}
+    record Eval(Script script, Keys keys, byte[] request, List<byte[]> bodies) implements Call {}
 
     /** A plain command on the base key. */
     record Plain(String command, Keys keys, List<byte[]> arguments) implements Call {}

@@ -24,7 +24,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 public final class Redis {
 
     private static final long PATIENCE = Duration.ofSeconds(5).toNanos();
-    private static final long PATIENT_RETRY = Duration.ofMillis(50).toNanos();
+    private static final Duration PATIENT_RETRY = Duration.ofMillis(50);
 
     private final LettuceConnectionFactory factory;
     private final Executor executor;
@@ -65,6 +65,13 @@ public final class Redis {
         });
     }
 
+    /** A wait between calls, which holds no thread. */
+    public CompletableFuture<Void> pause(Duration length) {
+        var over = new CompletableFuture<Void>();
+        timers.after(length.toNanos(), () -> over.complete(null));
+        return over;
+    }
+
     public synchronized void open() {
         closed = false;
     }
@@ -87,9 +94,7 @@ public final class Redis {
             if (!passing || System.nanoTime() - deadline > 0) {
                 return failedFuture(thrown);
             }
-            var pause = new CompletableFuture<Boolean>();
-            timers.after(PATIENT_RETRY, () -> pause.complete(true));
-            return pause.thenCompose(over -> callUntil(call, deadline));
+            return pause(PATIENT_RETRY).thenCompose(over -> callUntil(call, deadline));
         });
     }
 
@@ -131,7 +136,9 @@ public final class Redis {
         if (fenced) {
             arguments.addKey(eval.keys().fence());
         }
-        return arguments.add(eval.request());
+        arguments.add(eval.request());
+        eval.bodies().forEach(arguments::add);
+        return arguments;
     }
 
     private static CompletableFuture<?> replicated(Session session, int replicas, Duration wait) {

@@ -49,7 +49,12 @@ public final class Script {
     }
 
     public Call on(Keys keys, Request request) {
-        return new Call.Eval(this, keys, new Packer(512).value(request).toBytes());
+        return on(keys, request, List.of());
+    }
+
+    /** The bodies follow the request as {@code ARGV[2]} and on. Lua hashes each string it makes, so unpacking would cost twice. */
+    public Call on(Keys keys, Request request, List<byte[]> bodies) {
+        return new Call.Eval(this, keys, new Packer(512).value(request).toBytes(), bodies);
     }
 
     List<String> roles() {

@@ -56,7 +56,7 @@ record Tasks(QueueName queue, Submitter submitter, Payloads payloads, Redis redi
 
     @Override
     public Optional<Duration> remaining(String id) {
-        return new TaskStore(queue).remaining(redis, requireNonNull(id, "The id is null"));
+        return new TaskStore(redis, queue).remaining(requireNonNull(id, "The id is null"));
     }
 
     private Outgoing scheduling(Task task) {

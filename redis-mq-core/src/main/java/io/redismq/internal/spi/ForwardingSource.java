@@ -1,5 +1,6 @@
 package io.redismq.internal.spi;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,8 +29,8 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
-    public boolean prefetches() {
-        return inner.prefetches();
+    public Duration patience() {
+        return inner.patience();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.redismq.internal.spi;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,8 +22,8 @@ public interface Source {
     /** Confirms or revokes each lease. */
     CompletableFuture<Void> renew(List<Lease> leases);
 
-    /** False if a fetch counts as the start of the run, so that only free workers may ask. */
-    boolean prefetches();
+    /** How long a message may wait for a worker before it goes back; zero if only free workers may ask. */
+    Duration patience();
 
     CompletableFuture<Void> close();
 }

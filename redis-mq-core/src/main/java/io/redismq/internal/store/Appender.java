@@ -1,7 +1,6 @@
 package io.redismq.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.redismq.DestinationSettings;
@@ -14,7 +13,7 @@ import io.redismq.internal.redis.Packer;
 import io.redismq.internal.redis.Reply;
 import io.redismq.internal.redis.Request;
 import io.redismq.internal.redis.Script;
-import io.redismq.internal.redis.Unpacker;
+import io.redismq.internal.spi.Envelope;
 import io.redismq.internal.spi.Outgoing;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,7 +27,7 @@ final class Appender implements Writer {
 
     private static final SendResult STORED = new SendResult(null, Status.STORED);
 
-    private static final List<byte[]> XADD_OPTIONS = List.of("NOMKSTREAM".getBytes(UTF_8), "*".getBytes(UTF_8));
+    private static final Script ADD_PAYLOADS = Script.named("send/add-payloads");
 
     private final Shard shard;
     private final DestinationSettings settings;
@@ -55,54 +54,39 @@ final class Appender implements Writer {
     public CompletableFuture<List<@Nullable SendResult>> write(List<? extends Write> batch, Transport transport) {
 
         boolean conditional = false;
-        List<byte[]> bodies = new ArrayList<>(batch.size());
+        boolean bare = true;
         for (Write write : batch) {
-            bodies.add(write.body());
-            conditional |= isConditional(write.outgoing());
+            Envelope envelope = write.outgoing().envelope();
+            conditional |= envelope.id() != null || write.outgoing().isDelayed();
+            bare &= envelope.isBare() && envelope.payload() != null;
         }
-        boolean plain = !conditional && settings.capacity() == null;
-        if (plain && !shard.isStream()) {
+        List<byte[]> bodies = Lists.transform(batch, Write::body);
+        boolean unchecked = !conditional && settings.capacity() == null;
+        if (unchecked && !shard.isStream()) {
             return transport
                     .send(new Call.Plain(right ? "LPUSH" : "RPUSH", keys, bodies))
                     .thenApply(length -> Collections.<@Nullable SendResult>nCopies(batch.size(), STORED));
         }
-        if (plain && batch.size() == 1) {
-            // A lone entry gains nothing from a script, unless the stream must be made and marked as ours.
-            return transport
-                    .send(new Call.Plain("XADD", keys, xadd(bodies.get(0))))
-                    .thenCompose(reply -> {
-                        byte[] id = reply.bytesOrNull();
-                        return id == null
-                                ? byScript(batch, bodies, false, transport)
-                                : completedFuture(List.of(new SendResult(new String(id, UTF_8), Status.STORED)));
-                    });
-        }
-        return byScript(batch, bodies, conditional, transport);
+        Call call = unchecked && bare
+                ? ADD_PAYLOADS.on(
+                        keys,
+                        new Request(),
+                        Lists.transform(
+                                batch,
+                                write -> requireNonNull(
+                                        write.outgoing().envelope().payload())))
+                : append.on(keys, request(batch, bodies, conditional));
+        return transport.send(call).thenApply(reply -> results(batch, reply));
     }
 
-    private static List<byte[]> xadd(byte[] body) {
-        List<byte[]> arguments = new ArrayList<>(XADD_OPTIONS);
-        var fields = new Unpacker(body);
-        for (int left = fields.array(); left > 0; left--) {
-            arguments.add(fields.string());
-        }
-        return arguments;
-    }
-
-    private CompletableFuture<List<@Nullable SendResult>> byScript(
-            List<? extends Write> batch, List<byte[]> bodies, boolean conditional, Transport transport) {
-        Request request = new Request()
+    private Request request(List<? extends Write> batch, List<byte[]> bodies, boolean conditional) {
+        return new Request()
                 .with("bodies", shard.isStream() ? Lists.transform(bodies, Packer.Packed::new) : bodies)
                 .with("options", conditional ? Lists.transform(batch, write -> options(write.outgoing())) : null)
                 .with("window", settings.dedupWindow())
                 .with("capacity", settings.capacity())
                 .with("dropOldest", settings.overflow() == DestinationSettings.Overflow.DROP_OLDEST)
                 .with("right", right);
-        return transport.send(append.on(keys, request)).thenApply(reply -> results(batch, reply));
-    }
-
-    private static boolean isConditional(Outgoing outgoing) {
-        return outgoing.envelope().id() != null || outgoing.isDelayed();
     }
 
     private static Request options(Outgoing outgoing) {

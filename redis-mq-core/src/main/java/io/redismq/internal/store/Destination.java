@@ -14,6 +14,7 @@ public final class Destination {
 
     private static final long IDLE_AFTER = Duration.ofMinutes(1).toNanos();
 
+    private final Redis redis;
     private final DestinationSettings settings;
     private final List<Shard> shards;
     private final Agreement bindingAgreement;
@@ -25,6 +26,7 @@ public final class Destination {
 
     /** @param whenIdle called now and then while nothing needs this destination */
     Destination(Redis redis, DestinationSettings settings, boolean declared, Runnable whenIdle) {
+        this.redis = redis;
         this.settings = settings;
         this.kept = declared;
         shards = Shard.of(settings.queue(), settings.partitions());
@@ -44,7 +46,7 @@ public final class Destination {
     /** One writer for each partition, in order. */
     public List<Writer> writers() {
         return settings.queue().kind() == QueueName.Kind.TASKS
-                ? List.of(new TaskStore(settings.queue()))
+                ? List.of(new TaskStore(redis, settings.queue()))
                 : shards.stream()
                         .<Writer>map(shard -> new Appender(shard, settings))
                         .toList();

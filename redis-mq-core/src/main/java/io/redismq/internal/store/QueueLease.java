@@ -23,28 +23,28 @@ final class QueueLease extends Lease {
     private final String token;
     private final long takenAt;
     private final byte[] marks;
-    // Only a stream's fresh entries are pending in Redis under ids of their own.
-    private final String @Nullable [] entryIds;
+    // The ids of the members that are pending in a stream's group: the first ones of a fresh lease.
+    private final String[] pendingIds;
     private int open;
     private boolean inDoubt;
     private @Nullable Integer lastRecorded;
 
-    private QueueLease(QueueSource origin, QueueName queue, String token, long askedAt, Unpacker in) {
+    private QueueLease(QueueSource origin, Reading reading, String token, long askedAt, Unpacker in) {
         super(askedAt);
         this.origin = origin;
-        this.queue = queue;
+        this.queue = reading.shard().queue();
         this.token = token;
         takenAt = in.number();
         open = in.array();
         marks = new byte[open];
         Arrays.fill(marks, OPEN);
-        entryIds = !isParked() && queue.kind() == QueueName.Kind.STREAM ? new String[open] : null;
+        pendingIds = new String[isParked() ? 0 : Math.min(open, reading.mostPending())];
     }
 
     /** Reads a lease from its copy, and returns its members. */
-    static List<Delivery> members(QueueSource origin, QueueName queue, String token, byte[] copy, long askedAt) {
+    static List<Delivery> members(QueueSource origin, Reading reading, String token, byte[] copy, long askedAt) {
         var in = new Unpacker(copy);
-        var lease = new QueueLease(origin, queue, token, askedAt, in);
+        var lease = new QueueLease(origin, reading, token, askedAt, in);
         List<Delivery> members = new ArrayList<>(lease.open);
         if (lease.isParked()) {
             lease.readParked(in, members);
@@ -72,8 +72,20 @@ final class QueueLease extends Lease {
         return token.endsWith("p");
     }
 
-    boolean hasEntryIds() {
-        return entryIds != null;
+    boolean isFreshEntries() {
+        return pendingIds.length > 0;
+    }
+
+    /** The entry to acknowledge now that this member is settled, if there is one. */
+    @Nullable
+    String pendingId(int index) {
+        return index <= pendingIds.length && index != anchor() ? pendingIds[index - 1] : null;
+    }
+
+    /** The entry that stayed pending for the members that never were, once they are all settled. */
+    @Nullable
+    String freedAnchorId() {
+        return open == 0 && anchor() > 0 ? pendingIds[anchor() - 1] : null;
     }
 
     /** Redis's clock, carried forward from the fetch by this machine's stopwatch. */
@@ -103,14 +115,11 @@ final class QueueLease extends Lease {
         return lastRecorded;
     }
 
-    List<String> openEntryIds() {
-        String[] ids = entryIds;
-        return ids == null
-                ? List.of()
-                : IntStream.range(0, ids.length)
-                        .filter(i -> marks[i] == OPEN)
-                        .mapToObj(i -> ids[i])
-                        .toList();
+    List<String> pendingIds() {
+        return IntStream.range(0, pendingIds.length)
+                .filter(i -> marks[i] == OPEN || i + 1 == anchor())
+                .mapToObj(i -> pendingIds[i])
+                .toList();
     }
 
     /** A settle whose reply was lost may have ended the lease, so its absence no longer proves a new owner. */
@@ -122,15 +131,21 @@ final class QueueLease extends Lease {
         return inDoubt;
     }
 
+    private int anchor() {
+        return marks.length > pendingIds.length ? pendingIds.length : 0;
+    }
+
     private void readFresh(Unpacker in, List<Delivery> deliveries) {
         for (int index = 1; index <= marks.length; index++) {
             String id = "";
-            if (entryIds != null) {
+            if (isFreshEntries()) {
                 in.array();
                 id = in.text();
-                entryIds[index - 1] = id;
             }
-            byte[] body = entryIds != null ? in.packedStrings() : in.string();
+            if (index <= pendingIds.length) {
+                pendingIds[index - 1] = id;
+            }
+            byte[] body = isFreshEntries() ? in.packedStrings() : in.string();
             var stored = new StoredRecord(false, takenAt + index, 0, 0, 0, id, "", body);
             deliveries.add(new QueueDelivery(this, index, null, stored));
         }

@@ -2,7 +2,6 @@ package io.redismq.internal.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.google.common.collect.Lists;
 import io.redismq.DeadLetter;
 import io.redismq.QueueName;
 import io.redismq.internal.redis.Doorbell;
@@ -34,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueueSource implements Source {
 
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofMillis(250);
 
     private final Redis redis;
     private final Reading reading;
@@ -89,7 +89,7 @@ public final class QueueSource implements Source {
     @Override
     public CompletableFuture<Void> settle(List<Delivery> deliveries) {
         List<Settlement> settlements = Settlement.of(deliveries);
-        return forLeases(settle, Lists.transform(settlements, Settlement::toRequest))
+        return forLeases(settle, settlements.stream().map(Settlement::toRequest).toList())
                 .whenComplete((reply, failure) -> {
                     if (failure != null) {
                         settlements.forEach(Settlement::unanswered);
@@ -109,7 +109,7 @@ public final class QueueSource implements Source {
         long askedAt = System.nanoTime();
         List<Request> requests = leases.stream()
                 .map(QueueLease.class::cast)
-                .map(lease -> new Request().with("token", lease.token()).with("entryIds", lease.openEntryIds()))
+                .map(lease -> new Request().with("token", lease.token()).with("entryIds", lease.pendingIds()))
                 .toList();
         return forLeases(renew, requests).thenAccept(reply -> {
             for (Lease lease : leases) {
@@ -122,10 +122,9 @@ public final class QueueSource implements Source {
         });
     }
 
-    /** A task that has not started can be cancelled, so none may wait in a buffer. */
     @Override
-    public boolean prefetches() {
-        return queue.kind() != QueueName.Kind.TASKS;
+    public Duration patience() {
+        return queue.kind() == QueueName.Kind.TASKS ? TaskStore.PATIENCE : PATIENCE;
     }
 
     @Override
@@ -150,6 +149,7 @@ public final class QueueSource implements Source {
         Request request = recovery.addTo(reading.request(), askedAt)
                 .with("token", token)
                 .with("count", demand.count())
+                .with("startable", queue.kind() == QueueName.Kind.TASKS ? demand.startable() : null)
                 .with("bytes", demand.bytes())
                 .with("suspect", demand.suspect())
                 .with("dueFirst", dueFirst);
@@ -179,7 +179,7 @@ public final class QueueSource implements Source {
     }
 
     private List<Delivery> members(String token, byte @Nullable [] copy, long askedAt) {
-        return copy == null ? new ArrayList<>() : QueueLease.members(this, queue, token, copy, askedAt);
+        return copy == null ? new ArrayList<>() : QueueLease.members(this, reading, token, copy, askedAt);
     }
 
     private List<DeadLetter> oversize(byte @Nullable [] notices, long now) {

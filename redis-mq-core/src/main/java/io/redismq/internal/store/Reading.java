@@ -8,6 +8,7 @@ import io.redismq.internal.redis.Keys;
 import io.redismq.internal.redis.Request;
 import io.redismq.internal.redis.Script;
 import io.redismq.internal.spi.Delivery;
+import io.redismq.internal.spi.Demand;
 import io.redismq.internal.spi.Tokens;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +22,11 @@ public final class Reading {
     // A broadcast reader that stays away this long, or for a lease if that is longer, stops holding entries back.
     private static final Duration LEAST_BROADCAST_GRACE = Duration.ofSeconds(3);
 
+    // A whole number of the script's chunks.
+    private static final int MOST_PENDING = 100;
+
     private final Shard shard;
+    private final int mostPending;
     private final Duration lease;
     private final boolean broadcast;
     private final @Nullable String group;
@@ -31,6 +36,9 @@ public final class Reading {
     public Reading(Shard shard, ListenerSettings listener, DestinationSettings destination, int maxMessageSize) {
         ListenerSettings.StreamReading stream = listener.stream();
         this.shard = shard;
+        // Deleting on ack and counting the backlog both need every entry to be pending.
+        this.mostPending =
+                destination.deleteOnAck() || destination.capacity() != null ? Demand.MAX_COUNT : MOST_PENDING;
         this.lease = listener.lease();
         this.broadcast = stream.broadcast();
         this.group = broadcast
@@ -51,6 +59,7 @@ public final class Reading {
                     .with("consumer", Objects.requireNonNullElse(stream.consumerName(), "redis-mq-" + Tokens.next()))
                     .with("foreignClaimAfter", stream.foreignClaimAfter())
                     .with("broadcast", broadcast ? Comparators.max(lease, LEAST_BROADCAST_GRACE) : null)
+                    .with("mostPending", mostPending)
                     .with("declared", destination.groups())
                     .with("deleteOnAck", destination.deleteOnAck());
         }
@@ -62,6 +71,11 @@ public final class Reading {
 
     Duration lease() {
         return lease;
+    }
+
+    /** How many entries of one fetch from a stream become pending. */
+    int mostPending() {
+        return shard.isStream() ? mostPending : 0;
     }
 
     Keys keys() {

@@ -49,6 +49,7 @@ final class Settlement {
     }
 
     Request toRequest() {
+        acknowledge(lease.freedAnchorId());
         return new Request()
                 .with("token", lease.token())
                 .with("marks", lease.marks())
@@ -80,9 +81,7 @@ final class Settlement {
     private void add(QueueDelivery member) {
         members.add(member);
         lease.mark(member.index());
-        if (lease.hasEntryIds()) {
-            entryIds.add(member.stored().id());
-        }
+        acknowledge(lease.pendingId(member.index()));
         Outcome outcome = requireNonNull(member.outcome());
         if (outcome instanceof Outcome.Done) {
             handled++;
@@ -96,10 +95,16 @@ final class Settlement {
             change(member, member.afterRun(1)).with("delay", retry.delay());
         } else if (outcome instanceof Outcome.Defer defer) {
             change(member, member.afterRun(0)).with("delay", defer.delay());
-        } else if (lease.isParked() || lease.hasEntryIds()) {
+        } else if (lease.isParked() || lease.isFreshEntries()) {
             change(member, member.stored());
         } else {
             change(member).with("item", member.stored().body());
+        }
+    }
+
+    private void acknowledge(@Nullable String entryId) {
+        if (entryId != null) {
+            entryIds.add(entryId);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.redismq.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.redismq.internal.redis.Keys;
 import io.redismq.internal.redis.Redis;
 import io.redismq.internal.redis.Request;
@@ -31,18 +33,17 @@ final class Sorter {
     CompletableFuture<?> sort(List<Delivery> fresh) {
         return messageKeys.apply(fresh).thenCompose(lanes -> {
             QueueLease lease = ((QueueDelivery) fresh.get(0)).lease();
-            List<Object> entries = new ArrayList<>(2 * fresh.size());
+            List<byte[]> entries = new ArrayList<>(2 * fresh.size());
             for (int i = 0; i < fresh.size(); i++) {
                 var delivery = (QueueDelivery) fresh.get(i);
-                entries.add(delivery.field());
+                entries.add(delivery.field().getBytes(UTF_8));
                 entries.add(delivery.stored().inLane(lanes.get(i)).toBytes());
             }
             Request request = reading.request()
                     .with("token", lease.token())
-                    .with("entries", entries)
                     .with("keys", lanes)
-                    .with("entryIds", lease.openEntryIds());
-            return redis.call(sort.on(keys, request));
+                    .with("entryIds", lease.pendingIds());
+            return redis.call(sort.on(keys, request, entries));
         });
     }
 }

@@ -11,11 +11,13 @@ local later = string.format('(%.0f', now)
 local function countInFlight()
   local pending = view.pending()
   local tokens = redis.call('ZRANGE', KEYS.leases, 0, MOST_LEASES - 1)
-  local count = pending or 0
+  local open = { f = 0, p = 0 }
   for i, marks in ipairs(#tokens > 0 and redis.call('HMGET', KEYS.marks, unpack(tokens)) or {}) do
-    if marks and not (pending and tokens[i]:sub(-1) == 'f') then count = count + select(2, marks:gsub('0', '')) end
+    local kind = tokens[i]:sub(-1)
+    if marks then open[kind] = open[kind] + select(2, marks:gsub('0', '')) end
   end
-  return count, #tokens < MOST_LEASES
+  -- Pending entries include other programs', and leave out the tail of a large fetch.
+  return math.max(pending or 0, open.f) + open.p, #tokens < MOST_LEASES
 end
 
 -- Only its record tells a task's retry from its first run, so just the soonest are told apart.

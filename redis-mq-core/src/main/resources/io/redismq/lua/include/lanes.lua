@@ -15,13 +15,12 @@ end
 -- Appends records that are already in `entries`. One whose key is empty has no lane, and is due at once.
 local function joinLanes(fields, keys)
   local stored = redis.call('HMGET', KEYS.tails, unpack(keys))
-  local tails, links, due = {}, {}, {}
+  local tails, links, linked, due = {}, {}, 0, {}
   for i = 1, #fields do
     local field, key = fields[i], keys[i]
     local before = key ~= '' and (tails[key] or stored[i])
     if before then
-      local n = #links
-      links[n + 1], links[n + 2] = before, field
+      links[linked + 1], links[linked + 2], linked = before, field, linked + 2
     else
       due[#due + 1] = field
     end

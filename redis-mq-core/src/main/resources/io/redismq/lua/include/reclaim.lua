@@ -27,6 +27,8 @@ local function reclaim(token, crashes)
           parkReturned(token .. ':' .. i, newRecord(takenAt + i, 0, crashes, id, body))
           entryIds[#entryIds + 1] = id
         end
+      elseif i == request.mostPending and not records then
+        entryIds[#entryIds + 1] = source.open(items[i])
       end
     end
     source.acknowledge(entryIds)

@@ -1,5 +1,5 @@
 -- Leases due records and fresh messages, after returning what dead or unlucky consumers left behind.
--- request: token, count, bytes, maxSize, lease, abandoned, reclaim, askedAt, sweep, dueFirst, suspect, ordered
+-- request: token, count, startable, bytes, maxSize, lease, abandoned, reclaim, askedAt, sweep, dueFirst, suspect, ordered
 -- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again,
 --   parked copy, fresh token, fresh copy, packed oversize notices
 --#include include/call
@@ -47,6 +47,9 @@ else
   fresh = takeFresh(request.count, request.lease)
   fillFromSchedule()
 end
+
+-- Tells a cancel that a leased task may be waiting for a worker.
+if taken > (request.startable or taken) then redis.call('HSET', KEYS.totals, 'aheadAt', now) end
 
 local wait = 0
 if taken < request.count and not (cutShort or sweepAgain or request.suspect) then

@@ -1,5 +1,5 @@
 -- Moves an ordered queue's unsorted messages into their lanes. Whoever sorts them first wins.
--- request: token, entries (field, record, ...), keys (empty for none), entryIds
+-- request: token, keys (empty for none), entryIds; ARGV from 2: field, record, ...
 --#include include/call
 --#include $source
 --#include include/lease
@@ -7,9 +7,9 @@
 
 if redis.call('HGET', KEYS.held, 'unsorted') ~= request.token then return end
 if redis.call('HEXISTS', KEYS.marks, request.token) == 1 then
-  local entries, fields = request.entries, {}
-  for i = 1, #request.keys do fields[i] = entries[2 * i - 1] end
-  redis.call('HSET', KEYS.entries, unpack(entries))
+  local fields = {}
+  for i = 1, #request.keys do fields[i] = ARGV[2 * i] end
+  redis.call('HSET', KEYS.entries, unpack(ARGV, 2))
   joinLanes(fields, request.keys)
   source.acknowledge(request.entryIds)
   closeLease(request.token)

@@ -13,9 +13,14 @@ function source.prepare()
   end
 end
 
-function source.read(_, count)
+-- Pending entries cost Redis more than all the rest, and the lease has its own copy. So of a large fetch only
+-- the first request.mostPending become pending, and the last of those stays so until the lease ends, against trimming.
+function source.read(skip, count)
   local function read()
-    return redis.pcall('XREADGROUP', 'GROUP', request.group, request.consumer, 'COUNT', count, 'STREAMS', KEYS.source, '>')
+    if skip < request.mostPending then
+      return redis.pcall('XREADGROUP', 'GROUP', request.group, request.consumer, 'COUNT', count, 'STREAMS', KEYS.source, '>')
+    end
+    return redis.pcall('XREADGROUP', 'GROUP', request.group, request.consumer, 'COUNT', count, 'NOACK', 'STREAMS', KEYS.source, '>')
   end
   local reply = read()
   if reply and reply.err and reply.err:find('NOGROUP') then

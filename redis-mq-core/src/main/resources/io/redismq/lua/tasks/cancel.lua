@@ -1,15 +1,24 @@
 -- Cancels tasks. Removing the record also stops the retries of a task that is running.
--- request: ids
--- result: for each task 0 if this prevented its first run, else 1
+-- request: ids, doubtFor (for how long after a fetch ahead of the workers a leased task may not have started)
+-- result: for each task 0 if this prevented its first run, 1 if not, or 2 if it is too early to tell
 --#include include/call
 --#include include/record
 --#include include/vouch
 
+local aheadAt = tonumber(redis.call('HGET', KEYS.totals, 'aheadAt')) or 0
+local mayComeBack = request.doubtFor and now - aheadAt < request.doubtFor
+
 local result = {}
 for i, id in ipairs(request.ids) do
-  local record = redis.call('ZREM', KEYS.schedule, id) == 1 and redis.call('HGET', KEYS.entries, id)
-  redis.call('HDEL', KEYS.entries, id)
-  result[i] = record and readHead(record).started == 0 and 0 or 1
+  local record = redis.call('HGET', KEYS.entries, id)
+  local unstarted = record and readHead(record).started == 0
+  local waiting = redis.call('ZREM', KEYS.schedule, id) == 1
+  if unstarted and not waiting and mayComeBack then
+    result[i] = 2
+  else
+    redis.call('HDEL', KEYS.entries, id)
+    result[i] = unstarted and waiting and 0 or 1
+  end
 end
 if result[1] == 1 then vouch() end
 return result

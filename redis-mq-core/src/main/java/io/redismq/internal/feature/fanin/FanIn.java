@@ -8,6 +8,7 @@ import io.redismq.internal.spi.Fetched;
 import io.redismq.internal.spi.Futures;
 import io.redismq.internal.spi.Lease;
 import io.redismq.internal.spi.Source;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -69,8 +70,8 @@ public final class FanIn implements Source {
     }
 
     @Override
-    public boolean prefetches() {
-        return branches.get(0).source().prefetches();
+    public Duration patience() {
+        return branches.get(0).source().patience();
     }
 
     @Override

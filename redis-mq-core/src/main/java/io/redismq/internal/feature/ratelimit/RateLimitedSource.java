@@ -53,8 +53,8 @@ public final class RateLimitedSource extends ForwardingSource {
 
     /** A message that waited in a buffer would start outside the time its permit stands for. */
     @Override
-    public boolean prefetches() {
-        return false;
+    public Duration patience() {
+        return Duration.ZERO;
     }
 
     /** A suspect that was asked for is still waiting. */
