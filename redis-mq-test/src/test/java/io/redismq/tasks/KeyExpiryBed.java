@@ -22,6 +22,8 @@ abstract class KeyExpiryBed {
     /** Long enough for a loaded machine to change a key before it ends. */
     static final Duration SOON = ofSeconds(3);
 
+    static final String EXPIRIES = "{mq:tasks:7}:mq:expiries:TASK:";
+
     @RegisterExtension
     final Bed bed = new Bed();
 
@@ -47,7 +49,7 @@ abstract class KeyExpiryBed {
     /** When the ledger expects the key's TTL to end, in microseconds. */
     @Nullable
     Double mirrored(String value) {
-        return bed.redis().opsForZSet().score("{mq:tasks:7}:mq:expiries:TASK:", value);
+        return bed.redis().opsForZSet().score(EXPIRIES, value);
     }
 
     void awaitMirrored(String... values) {

@@ -1,5 +1,6 @@
 package io.redismq.tasks;
 
+import static io.redismq.support.Bed.eventually;
 import static io.redismq.support.Bed.throughout;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -73,7 +74,9 @@ class KeyExpiryFailoverTest extends KeyExpiryBed {
         cluster.killAndFailOver(tag);
 
         RedisCommands<String, String> successor = cluster.primaryOf(tag).commands();
-        successor.psetex(key(tag + "after"), SOON.toMillis(), "");
+        successor.setex(key(tag + "after"), 3600, "");
+        awaitMirrored(tag + "after");
+        successor.pexpire(key(tag + "after"), 1);
         fired.awaitOnly(tag + "planned", tag + "unplanned", tag + "after");
     }
 
@@ -85,7 +88,10 @@ class KeyExpiryFailoverTest extends KeyExpiryBed {
         set.awaitReplication();
 
         set.killAndFailOver();
-        set.primary().commands().psetex(key("after"), SOON.toMillis(), "");
+        RedisCommands<String, String> successor = set.primary().commands();
+        successor.setex(key("after"), 3600, "");
+        eventually(() -> assertThat(successor.zscore(EXPIRIES, "after")).isNotNull());
+        successor.pexpire(key("after"), 1);
 
         fired.awaitOnly("before", "after");
     }

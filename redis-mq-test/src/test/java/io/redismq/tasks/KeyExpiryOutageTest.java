@@ -15,9 +15,12 @@ import io.redismq.DelayedMessageQueue;
 import io.redismq.MqConfigurationException;
 import io.redismq.SendException;
 import io.redismq.setup.RedisMq;
+import io.redismq.support.Deployments;
 import io.redismq.test.FaultProxy;
 import io.redismq.test.RedisDeployment;
 import io.redismq.test.RedisServer;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,8 +140,7 @@ class KeyExpiryOutageTest extends KeyExpiryBed {
         proxy.stallExisting();
         server.commands().setex(key("unheard"), 3600, "");
 
-        eventually(() -> assertThat(server.commands().zcard("{mq:tasks:7}:mq:expiries:TASK:"))
-                .isOne());
+        eventually(() -> assertThat(server.commands().zcard(EXPIRIES)).isOne());
         server.commands().pexpire(key("unheard"), 1);
         fired.awaitOnly("unheard");
     }
@@ -190,6 +192,23 @@ class KeyExpiryOutageTest extends KeyExpiryBed {
     }
 
     @Test
+    void theDocumentedAclRulesAreEnough() {
+        String rules = "~* " + Deployments.LEAST_ACL
+                + " allchannels +subscribe +psubscribe +publish +ping +scan +set +del +pttl";
+        bed.use(RedisServer.builder()
+                .user("mq", "secret", rules.split(" "))
+                .config(FLAGS, "Kg$x")
+                .start());
+        DelayedMessageQueue queue = consumer().delayedMessages();
+
+        queue.publishTask(7, "published", 0);
+        queue.publishTask(7, "deleted", 600);
+
+        assertThat(queue.deleteTask(7, "deleted")).isTrue();
+        fired.awaitOnly("published");
+    }
+
+    @Test
     void whereChannelsAreDeniedTheStartFailsWithTheRuleToAdd() {
         bed.use(restricted("resetchannels").start());
 
@@ -201,12 +220,18 @@ class KeyExpiryOutageTest extends KeyExpiryBed {
     @Test
     void withTheModeOffNothingNeedsConfigOrNotifications() {
         RedisServer server = bed.use(RedisServer.start());
+        Supplier<List<String>> counts = () -> server.commands()
+                .info("commandstats")
+                .lines()
+                .filter(line -> line.matches("cmdstat_(config|p?subscribe|scan).*"))
+                .toList();
+        // Valkey runs CONFIG itself while it starts.
+        List<String> before = counts.get();
 
         consumerWithoutMirror().delayedMessages().publishTask(7, "plain", 0);
 
         fired.awaitOnly("plain");
-        assertThat(server.commands().info("commandstats"))
-                .doesNotContain("cmdstat_config", "subscribe", "cmdstat_scan");
+        assertThat(counts.get()).containsExactlyInAnyOrderElementsOf(before);
     }
 
     @Test

@@ -341,8 +341,7 @@ class KeyExpiryTest extends KeyExpiryBed {
                 "for i = 1, 3000 do redis.call('SET', 'TASK:7:' .. string.rep('x', 2000) .. i, '', 'EX', 3600) end",
                 ScriptOutputType.VALUE);
 
-        eventually(
-                () -> assertThat(redis.zcard("{mq:tasks:7}:mq:expiries:TASK:")).isEqualTo(3000));
+        eventually(() -> assertThat(redis.zcard(EXPIRIES)).isEqualTo(3000));
     }
 
     /** Another client's read cannot come between these commands, and the key expires among them. */
