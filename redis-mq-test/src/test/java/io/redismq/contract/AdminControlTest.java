@@ -83,7 +83,7 @@ class AdminControlTest extends AdminBed {
         send(queue, numbered(3000));
         eventually(() -> assertThat(admin.status(queue).retrying()).isEqualTo(3000));
 
-        assertThat(admin.runAllNow(queue)).isBetween(3000L, 7000L);
+        assertThat(admin.runAllNow(queue)).isEqualTo(3000);
     }
 
     @Test

@@ -158,9 +158,9 @@ public final class Admin implements RedisMqAdmin {
             Reply reply = redis.await(place.call("run-all-now", request));
             long left = reply.number();
             long moved = reply.number();
+            most = moved == left ? 0 : Math.min(most, 2 * (total + left));
             total += moved;
-            most = moved == left ? total : Math.min(most, 2 * (total + left));
-            request.with("from", reply.number()).with("score", reply.number());
+            request.with("from", reply.number()).with("upTo", reply.number()).with("score", reply.number());
         }
         return total;
     }
