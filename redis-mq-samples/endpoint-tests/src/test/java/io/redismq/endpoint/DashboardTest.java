@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 
@@ -25,9 +25,12 @@ class DashboardTest {
     @AutoClose
     private static Chromium browser;
 
-    @BeforeAll
-    static void openBrowser() {
-        browser = new Chromium();
+    // Not before all, or a missing browser would not count these tests as skipped.
+    @BeforeEach
+    void openBrowser() {
+        if (browser == null) {
+            browser = new Chromium();
+        }
     }
 
     @Test
