@@ -47,6 +47,7 @@ public final class QueueSource implements Source {
     private final Supplier<CompletableFuture<Void>> agreement;
     private final @Nullable Sorter sorter;
     private volatile Runnable wake = () -> {};
+    private volatile CompletableFuture<?> sorting = completedFuture(null);
     private boolean dueFirst;
 
     /**
@@ -80,10 +81,14 @@ public final class QueueSource implements Source {
     @Override
     public CompletableFuture<Fetched> fetch(Demand demand) {
         String token = Tokens.next();
-        return agreement.get().thenCompose(agreed -> take(token, demand)).exceptionally(thrown -> {
-            recovery.fetchFailed(token, Futures.unwrap(thrown));
-            return Fetched.failed(thrown);
-        });
+        CompletableFuture<?> sorted = sorting;
+        sorting = completedFuture(null);
+        return sorted.thenCompose(done -> agreement.get())
+                .thenCompose(agreed -> take(token, demand))
+                .exceptionally(thrown -> {
+                    recovery.fetchFailed(token, Futures.unwrap(thrown));
+                    return Fetched.failed(thrown);
+                });
     }
 
     @Override
@@ -131,7 +136,9 @@ public final class QueueSource implements Source {
     public CompletableFuture<Void> close() {
         bell.close();
         Request request = recovery.addTo(reading.request(), System.nanoTime());
-        return redis.call(reading.farewell().on(keys, request)).thenAccept(reply -> {});
+        return sorting.handle((sorted, failure) -> request)
+                .thenCompose(farewell -> redis.call(reading.farewell().on(keys, farewell)))
+                .thenAccept(reply -> {});
     }
 
     private CompletableFuture<Reply> forLeases(Script script, List<Request> leases) {
@@ -153,10 +160,10 @@ public final class QueueSource implements Source {
                 .with("bytes", demand.bytes())
                 .with("suspect", demand.suspect())
                 .with("dueFirst", dueFirst);
-        return redis.call(fetch.on(keys, request), bell).thenCompose(reply -> read(reply, token, askedAt));
+        return redis.call(fetch.on(keys, request), bell).thenApply(reply -> read(reply, token, askedAt));
     }
 
-    private CompletableFuture<Fetched> read(Reply reply, String token, long askedAt) {
+    private Fetched read(Reply reply, String token, long askedAt) {
         long now = reply.number();
         long waitMicros = reply.number();
         int needs = (int) reply.number();
@@ -172,10 +179,11 @@ public final class QueueSource implements Source {
         var fetched = new Fetched(deliveries, wait, needs, suspects, buried, lost, null);
         if (sorter == null || fresh.isEmpty()) {
             deliveries.addAll(fresh);
-            return completedFuture(fetched);
+            return fetched;
         }
-        return sorter.sort(fresh)
-                .handle((sorted, failure) -> failure == null ? fetched.withWait(0) : fetched.withFailure(failure));
+        // The next fetch waits for the sort, and what this one brought runs meanwhile.
+        sorting = sorter.sort(fresh);
+        return fetched.withWait(0);
     }
 
     private List<Delivery> members(String token, byte @Nullable [] copy, long askedAt) {
