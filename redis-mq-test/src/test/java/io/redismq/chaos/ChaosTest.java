@@ -15,7 +15,8 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class ChaosTest {
 
-    private static final long SEED = Long.getLong("chaos.seed", 1);
+    // With the default seed, the short run meets every kind of fault.
+    private static final long SEED = Long.getLong("chaos.seed", 2);
     private static final int MESSAGES = Integer.getInteger("chaos.messages", 30_000);
     private static final int FAULTS = Integer.getInteger("chaos.faults", 18);
 
