@@ -5,6 +5,7 @@ import io.redismq.MqConfigurationException;
 import io.redismq.SendException;
 import io.redismq.SendException.Reason;
 import io.redismq.SendResult;
+import io.redismq.internal.send.Flights.Flight;
 import io.redismq.internal.spi.Alarm;
 import io.redismq.internal.spi.Demand;
 import io.redismq.internal.spi.Futures;
@@ -17,11 +18,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes to one shard, one batch at a time: while a batch is in flight the next one gathers. Nothing waits on a
- * timer, and the order of writes is kept.
+ * Writes to one shard in batches: while those in flight are away, the next one gathers. Nothing waits on a timer,
+ * and the order of writes is kept.
  */
 final class GroupCommit {
 
@@ -36,9 +39,8 @@ final class GroupCommit {
     private final Timers timers;
     private final Alarm expiry;
     private final Deque<Pending> waiting = new ArrayDeque<>();
-    private List<Pending> inFlight = List.of();
-    private int inFlightExpired;
-    private boolean busy;
+    private final Flights flights = new Flights();
+    private boolean resting;
     private @Nullable Throwable obstacle;
 
     GroupCommit(Writer writer, Writer.Transport transport, SendBuffer buffer, Timers timers) {
@@ -54,105 +56,118 @@ final class GroupCommit {
     }
 
     void add(Pending write) {
+        Flight flight;
         synchronized (this) {
             waiting.add(write);
             if (waiting.size() == 1) {
                 expiry.ringBy(write.deadline() - EXPIRY_STEP);
             }
-            if (busy) {
-                return;
-            }
-            busy = true;
+            flight = nextFlight();
         }
-        writeNext();
+        send(flight);
     }
 
-    private void writeNext() {
-        List<Pending> batch = takeBatch();
-        if (!batch.isEmpty()) {
-            Futures.attempt(() -> writer.write(batch, transport)).whenComplete((results, thrown) -> {
+    private synchronized @Nullable Flight nextFlight() {
+        if (resting || waiting.isEmpty() || !flights.hasRoom()) {
+            return null;
+        }
+        List<Pending> batch = new ArrayList<>(Math.min(waiting.size(), Demand.MAX_COUNT));
+        Outgoing.Verb verb = waiting.element().outgoing().verb();
+        int bytes = 0;
+        while (batch.size() < Demand.MAX_COUNT
+                && bytes < MAX_BATCH_BYTES
+                && !waiting.isEmpty()
+                && waiting.element().outgoing().verb() == verb) {
+            bytes += waiting.element().body().length;
+            batch.add(waiting.remove());
+        }
+        return flights.start(batch);
+    }
+
+    private void send(@Nullable Flight flight) {
+        if (flight != null) {
+            Futures.attempt(() -> writer.write(flight.writes, transport)).whenComplete((results, thrown) -> {
                 if (thrown == null) {
-                    written(batch, results);
+                    written(flight, results);
                 } else {
-                    failed(Futures.unwrap(thrown));
+                    failed(flight, Futures.unwrap(thrown));
                 }
             });
         }
     }
 
-    private synchronized List<Pending> takeBatch() {
-        List<Pending> batch = new ArrayList<>(Math.min(waiting.size(), Demand.MAX_COUNT));
-        int bytes = 0;
-        while (!waiting.isEmpty() && batch.size() < Demand.MAX_COUNT && bytes < MAX_BATCH_BYTES) {
-            if (!batch.isEmpty()
-                    && waiting.element().outgoing().verb()
-                            != batch.get(0).outgoing().verb()) {
-                break;
-            }
-            bytes += waiting.element().body().length;
-            batch.add(waiting.remove());
-        }
-        inFlight = batch;
-        inFlightExpired = 0;
-        busy = !batch.isEmpty();
-        return batch;
-    }
-
-    /** Ends the batch in flight, and returns the members whose callers are still waiting. */
-    private synchronized List<Pending> land(@Nullable Throwable cause) {
-        List<Pending> live = inFlight.subList(inFlightExpired, inFlight.size());
-        inFlight = List.of();
-        inFlightExpired = 0;
+    /** Returns the members whose callers are still waiting. From here on, expiry does not see them. */
+    private synchronized List<Pending> land(Flight flight, @Nullable Throwable cause) {
+        flights.land(flight);
         obstacle = cause;
-        return live;
+        return flight.writes.stream().filter(write -> !write.isExpired()).toList();
     }
 
-    private void written(List<Pending> batch, List<@Nullable SendResult> results) {
-        List<Pending> live = land(null);
-        writeNext();
-        for (int i = batch.size() - live.size(); i < batch.size(); i++) {
+    private void written(Flight flight, List<@Nullable SendResult> results) {
+        List<Pending> live = land(flight, null);
+        send(nextFlight());
+        for (int i = 0; i < flight.writes.size(); i++) {
+            Pending write = flight.writes.get(i);
             SendResult result = results.get(i);
+            if (write.isExpired()) {
+                continue;
+            }
             if (result != null) {
-                batch.get(i).done(result);
+                write.done(result);
             } else {
-                batch.get(i).refuse(Reason.OVER_CAPACITY, "its unfinished backlog is at capacity");
+                write.refuse(Reason.OVER_CAPACITY, "its unfinished backlog is at capacity");
             }
         }
         buffer.release(live);
     }
 
-    private void failed(Throwable cause) {
+    private void failed(Flight flight, Throwable cause) {
         RedisFailure.Fate fate = cause instanceof RedisFailure failure ? failure.fate() : null;
         if (fate == RedisFailure.Fate.NOT_RUN) {
             synchronized (this) {
-                Lists.reverse(land(cause)).forEach(waiting::addFirst);
+                Lists.reverse(land(flight, cause)).forEach(waiting::addFirst);
+                rest(RETRY_AFTER);
             }
-            timers.after(RETRY_AFTER, this::writeNext);
             return;
         }
         boolean refused = fate == RedisFailure.Fate.REJECTED || cause instanceof MqConfigurationException;
-        fail(land(cause), refused ? Reason.REJECTED : Reason.UNKNOWN, String.valueOf(cause.getMessage()), cause);
+        fail(
+                land(flight, cause),
+                refused ? Reason.REJECTED : Reason.UNKNOWN,
+                String.valueOf(cause.getMessage()),
+                cause);
         // Through the timer, since failures that come at once would otherwise nest without end.
-        timers.after(0, this::writeNext);
+        rest(0);
+    }
+
+    private synchronized void rest(long nanos) {
+        if (!resting) {
+            resting = true;
+            timers.after(nanos, () -> send(resume()));
+        }
+    }
+
+    private synchronized @Nullable Flight resume() {
+        resting = false;
+        return nextFlight();
     }
 
     private void expire() {
         long limit = System.nanoTime() + 2 * EXPIRY_STEP;
-        List<Pending> unconfirmed = new ArrayList<>();
-        List<Pending> unsent = new ArrayList<>();
+        Predicate<Pending> overdue = write -> !write.isExpired() && write.deadline() - limit <= 0;
+        List<Pending> unconfirmed;
+        List<Pending> unsent;
         Throwable cause;
         synchronized (this) {
-            while (inFlightExpired < inFlight.size()
-                    && inFlight.get(inFlightExpired).deadline() - limit <= 0) {
-                unconfirmed.add(inFlight.get(inFlightExpired++));
-            }
-            while (!waiting.isEmpty() && waiting.element().deadline() - limit <= 0) {
-                unsent.add(waiting.remove());
-            }
-            Pending oldest = inFlightExpired < inFlight.size() ? inFlight.get(inFlightExpired) : waiting.peek();
-            if (oldest != null) {
-                expiry.ringBy(oldest.deadline() - EXPIRY_STEP);
-            }
+            unconfirmed = flights.writes().filter(overdue).toList();
+            unconfirmed.forEach(Pending::expire);
+            unsent = waiting.stream().filter(overdue).toList();
+            waiting.removeIf(overdue);
+            Stream.concat(flights.writes(), waiting.stream())
+                    .filter(write -> !write.isExpired())
+                    .mapToLong(write -> write.deadline() - limit)
+                    .min()
+                    .ifPresent(soonest -> expiry.ringBy(limit + soonest - EXPIRY_STEP));
             cause = obstacle;
         }
         fail(unconfirmed, Reason.UNKNOWN, "Redis did not confirm it within send.timeout", null);

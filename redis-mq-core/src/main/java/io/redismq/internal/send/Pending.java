@@ -18,6 +18,7 @@ final class Pending implements Writer.Write {
     private final byte[] body;
     private final Sink.Receipt receipt;
     private final long deadline;
+    private boolean expired;
 
     Pending(Outgoing outgoing, byte[] body, Sink.Receipt receipt, long deadline) {
         this.outgoing = outgoing;
@@ -38,6 +39,19 @@ final class Pending implements Writer.Write {
 
     long deadline() {
         return deadline;
+    }
+
+    boolean isAwaited() {
+        return receipt.isAwaited();
+    }
+
+    /** Notes, under the group commit's lock, that the caller was told of a timeout while the write was in flight. */
+    void expire() {
+        expired = true;
+    }
+
+    boolean isExpired() {
+        return expired;
     }
 
     int weight() {

@@ -89,5 +89,10 @@ record Submitter(Sink sink, Callbacks callbacks) {
         public void failed(SendException failure) {
             completeExceptionally(failure);
         }
+
+        @Override
+        public boolean isAwaited() {
+            return true;
+        }
     }
 }

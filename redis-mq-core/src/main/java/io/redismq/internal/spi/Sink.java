@@ -17,5 +17,10 @@ public interface Sink {
         void done(SendResult result);
 
         void failed(SendException failure);
+
+        /** True if the sender does nothing more until it has this receipt, so that no later write needs to follow it. */
+        default boolean isAwaited() {
+            return false;
+        }
     }
 }

@@ -79,5 +79,10 @@ public final class CountedSink implements Sink {
             (failure.isRefused() ? outcomes.refused() : outcomes.unknown()).increment();
             receipt.failed(failure);
         }
+
+        @Override
+        public boolean isAwaited() {
+            return receipt.isAwaited();
+        }
     }
 }

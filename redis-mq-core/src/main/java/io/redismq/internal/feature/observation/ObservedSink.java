@@ -102,6 +102,11 @@ public final class ObservedSink implements Sink {
         }
 
         @Override
+        public boolean isAwaited() {
+            return receipt.isAwaited();
+        }
+
+        @Override
         public void failed(SendException failure) {
             stop(failure.isRefused() ? "refused" : "unknown", failure, null);
             receipt.failed(failure);
