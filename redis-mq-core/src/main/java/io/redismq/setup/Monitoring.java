@@ -7,10 +7,9 @@ import io.redismq.ListenerSettings;
 import io.redismq.MqListenerContainer;
 import io.redismq.QueueName;
 import io.redismq.RedisMqAdmin;
-import io.redismq.internal.engine.Engine;
-import io.redismq.internal.engine.Listener;
 import io.redismq.internal.engine.Threads;
 import io.redismq.internal.feature.meters.CountedSink;
+import io.redismq.internal.feature.meters.HandlingTime;
 import io.redismq.internal.feature.meters.ListenerMeters;
 import io.redismq.internal.feature.meters.QueueSurvey;
 import io.redismq.internal.feature.observation.ObservedHandler;
@@ -21,7 +20,6 @@ import io.redismq.internal.spi.RunTimes;
 import io.redismq.internal.spi.Sink;
 import java.time.Duration;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,35 +57,35 @@ final class Monitoring {
                 : new ObservedSink(sink, observations, named::admit, traced::contains, threads);
     }
 
+    Handler observed(Handler handler, ListenerSettings settings) {
+        return observations == ObservationRegistry.NOOP
+                ? handler
+                : new ObservedHandler(handler, settings, observations, threads, threads);
+    }
+
     void gaugeQueues(RedisMqAdmin admin, Chores chores) {
         if (meters != null && !gaugeInterval.isZero()) {
             chores.add("Gauging queues", new QueueSurvey(meters, admin, named::contains, gaugeInterval, threads));
         }
     }
 
-    MqListenerContainer add(Engine engine, Listener listener) {
-        ListenerSettings settings = listener.settings();
-        Handler handler = observations == ObservationRegistry.NOOP
-                ? listener.handler()
-                : new ObservedHandler(listener.handler(), settings, observations, threads, threads);
-        Function<RunTimes, MqListenerContainer> registration =
-                times -> engine.add(new Listener(settings, listener.batch(), listener.source(), handler, times));
-        MqListenerContainer container =
-                meters == null ? registration.apply(RunTimes.IGNORED) : new ListenerMeters(meters).add(registration);
-        named.add(settings.sources());
-        return container;
+    RunTimes newRunTimes() {
+        return meters == null ? RunTimes.IGNORED : new HandlingTime();
     }
 
-    boolean remove(Engine engine, String id) {
-        MqListenerContainer container = engine.find(id).orElse(null);
-        if (container == null || !engine.remove(id)) {
-            return false;
+    /** Only once the engine has taken the listener, so that a refused one leaves its namesake's meters alone. */
+    void added(MqListenerContainer listener, RunTimes times) {
+        named.add(listener.settings().sources());
+        if (meters != null && times instanceof HandlingTime time) {
+            new ListenerMeters(meters).add(listener, time);
         }
-        named.remove(container.settings().sources());
-        // The id is free while the listener drains, and a successor has made the meters its own.
-        if (meters != null && engine.find(id).isEmpty()) {
-            new ListenerMeters(meters).remove(id);
+    }
+
+    /** @param replaced whether another listener has taken the id, and with it the meters */
+    void removed(MqListenerContainer listener, boolean replaced) {
+        named.remove(listener.settings().sources());
+        if (meters != null && !replaced) {
+            new ListenerMeters(meters).remove(listener.id());
         }
-        return true;
     }
 }

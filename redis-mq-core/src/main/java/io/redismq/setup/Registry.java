@@ -13,10 +13,14 @@ import io.redismq.internal.listener.ListenerHandlers;
 import io.redismq.internal.listener.MessageExpression;
 import io.redismq.internal.listener.MessageReader;
 import io.redismq.internal.spi.Handler;
+import io.redismq.internal.spi.RunTimes;
+import io.redismq.internal.spi.Source;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Composes a listener from its settings, and hands it to the engine. */
 record Registry(Engine engine, Sources sources, Payloads payloads, Transactions transactions, Monitoring monitoring)
@@ -49,7 +53,13 @@ record Registry(Engine engine, Sources sources, Payloads payloads, Transactions 
 
     @Override
     public boolean unregister(String id) {
-        return monitoring.remove(engine, id);
+        MqListenerContainer container = engine.find(id).orElse(null);
+        if (container == null || !engine.remove(id)) {
+            return false;
+        }
+        // The id is free while the listener drains, so it may have a successor by now.
+        monitoring.removed(container, engine.find(id).isPresent());
+        return true;
     }
 
     @Override
@@ -77,19 +87,25 @@ record Registry(Engine engine, Sources sources, Payloads payloads, Transactions 
             Type payloadType,
             MessageReader reader,
             Handler handler) {
-        ListenerSettings.Idempotency idempotency = settings.idempotency();
-        IdempotencyKeys keys = idempotency.key() == null
-                ? null
-                : new IdempotencyKeys(
-                        idempotency,
-                        new MessageExpression(settings.id(), "idempotency.key", idempotency.key(), payloadType),
-                        reader);
-        if (keys != null && idempotency.store() == ListenerSettings.Store.JDBC) {
-            Handler guarded = transactions.guard(handler, keys);
-            return monitoring.add(
-                    engine, new Listener(settings, batch, () -> sources.open(settings, reader, null), guarded));
+        IdempotencyKeys keys = idempotencyKeys(settings, payloadType, reader);
+        boolean jdbc = settings.idempotency().store() == ListenerSettings.Store.JDBC;
+        // The JDBC store wraps the handler, and the Redis guard the source.
+        Handler guarded = keys != null && jdbc ? transactions.guard(handler, keys) : handler;
+        Supplier<Source> source = () -> sources.open(settings, reader, jdbc ? null : keys);
+        RunTimes times = monitoring.newRunTimes();
+        MqListenerContainer container =
+                engine.add(new Listener(settings, batch, source, monitoring.observed(guarded, settings), times));
+        monitoring.added(container, times);
+        return container;
+    }
+
+    private static @Nullable IdempotencyKeys idempotencyKeys(
+            ListenerSettings settings, Type payloadType, MessageReader reader) {
+        String key = settings.idempotency().key();
+        if (key == null) {
+            return null;
         }
-        return monitoring.add(
-                engine, new Listener(settings, batch, () -> sources.open(settings, reader, keys), handler));
+        var expression = new MessageExpression(settings.id(), "idempotency.key", key, payloadType);
+        return new IdempotencyKeys(settings.idempotency(), expression, reader);
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Sums every run, and gives a fair sample of about a thousand a second to a timer: recording each would cost more
  * than the rest of a quick message's handling. The listener's lock keeps writers apart.
  */
-final class HandlingTime implements RunTimes {
+public final class HandlingTime implements RunTimes {
 
     private static final long WINDOW = Duration.ofMillis(100).toNanos();
     private static final long MOST_SAMPLES_A_WINDOW = 200;

@@ -6,9 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.redismq.ListenerStatistics;
 import io.redismq.MqListenerContainer;
-import io.redismq.internal.spi.RunTimes;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** Each listener's meters, which read its statistics when they are scraped. */
@@ -23,10 +21,7 @@ public record ListenerMeters(MeterRegistry registry) {
             "duplicate", ListenerStatistics::duplicates,
             "lost", ListenerStatistics::lost);
 
-    /** Meters a listener, unless {@code registration} refuses it. */
-    public MqListenerContainer add(Function<RunTimes, MqListenerContainer> registration) {
-        var time = new HandlingTime();
-        MqListenerContainer listener = registration.apply(time);
+    public void add(MqListenerContainer listener, HandlingTime time) {
         // An earlier instance on this registry would otherwise keep the meters to itself.
         remove(listener.id());
         time.bind(registry, Tags.of(LISTENER, listener.id()));
@@ -38,7 +33,6 @@ public record ListenerMeters(MeterRegistry registry) {
         gauge(listener, "buffered", "Messages fetched and not yet started", of(ListenerStatistics::buffered));
         gauge(listener, "stuck", "Handlers that ignore their timeout", of(ListenerStatistics::stuck));
         gauge(listener, "up", "1 if the listener is started and reaches its source", one -> isUp(one) ? 1 : 0);
-        return listener;
     }
 
     /** Also removes the timers that Micrometer derives from the listener's observations. */
