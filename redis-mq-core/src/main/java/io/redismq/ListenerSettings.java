@@ -42,6 +42,9 @@ public record ListenerSettings(
         @Nullable RateLimit rateLimit,
         boolean autoStartup) {
 
+    /** What the group of a broadcast listener starts with. Its id follows. */
+    public static final String BROADCAST_GROUP_PREFIX = "mq:broadcast:";
+
     /** What acknowledges a message. */
     public enum Ack {
         /** The listener's normal return. */
@@ -110,5 +113,13 @@ public record ListenerSettings(
 
     public static ListenerSettingsBuilder builder(String id) {
         return new ListenerSettingsBuilder(id);
+    }
+
+    /** The sources as {@link RedisMqAdmin} names them: those of a broadcast listener have a group of its own. */
+    public List<QueueName> queues() {
+        return sources.stream()
+                .map(source ->
+                        stream.broadcast() ? QueueName.stream(source.key(), BROADCAST_GROUP_PREFIX + id) : source)
+                .toList();
     }
 }

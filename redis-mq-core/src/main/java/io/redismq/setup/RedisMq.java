@@ -17,7 +17,6 @@ import io.redismq.internal.feature.admin.Admin;
 import io.redismq.internal.feature.guard.RedisGuard;
 import io.redismq.internal.feature.health.ConnectionProbe;
 import io.redismq.internal.redis.Redis;
-import io.redismq.internal.send.DirectWrites;
 import io.redismq.internal.send.Router;
 import io.redismq.internal.send.SendLimits;
 import io.redismq.internal.send.Template;
@@ -53,6 +52,7 @@ public final class RedisMq implements AutoCloseable {
     private final RedisGuard guard;
     private final RedisMqTemplate template;
     private final MqListenerRegistry listeners;
+    private final DelayedMessageQueue delayedMessages;
     private final RedisMqAdmin admin;
 
     RedisMq(RedisMqBuilder settings) {
@@ -71,10 +71,10 @@ public final class RedisMq implements AutoCloseable {
         var alerts = new Alerts(List.copyOf(settings.errorHandlers), List.copyOf(settings.deadLetterHandlers));
         engine = new Engine(threads, alerts, settings.maxMessageSize, settings.shutdownTimeout);
         guard = new RedisGuard(redis, chores, threads);
-        tasks = new TaskFeatures(
-                settings.tasks, settings.connectionFactory, new DirectWrites(redis, limits), chores, threads, payloads);
+        tasks = new TaskFeatures(settings, redis, limits, payloads, chores, threads);
         var sources = new Sources(redis, destinations, guard, tasks, threads, settings.maxMessageSize);
         listeners = new Registry(engine, sources, payloads, transactions, monitoring);
+        delayedMessages = tasks.delayedMessages(template, listeners);
         admin = new Admin(redis, listeners, destinations, chores, threads, settings.maxMessageSize);
         monitoring.gaugeQueues(admin, chores);
         if (!settings.statisticsInterval.isZero()) {
@@ -100,7 +100,7 @@ public final class RedisMq implements AutoCloseable {
     }
 
     public DelayedMessageQueue delayedMessages() {
-        return tasks.delayedMessages(template, listeners);
+        return delayedMessages;
     }
 
     public RecurringTasks recurringTasks() {

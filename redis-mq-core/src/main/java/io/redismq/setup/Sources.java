@@ -32,11 +32,7 @@ record Sources(
 
     /** @param keys how to find idempotency keys, if Redis keeps them */
     Source open(ListenerSettings settings, MessageReader reader, @Nullable IdempotencyKeys keys) {
-        List<QueueName> queues = settings.sources().stream()
-                .map(queue -> settings.stream().broadcast()
-                        ? QueueName.stream(queue.key(), Shard.broadcastGroup(settings.id()))
-                        : queue)
-                .toList();
+        List<QueueName> queues = settings.queues();
         List<Source> each = queues.stream()
                 .map(queue -> partitions(queue, settings, reader))
                 .toList();

@@ -1,11 +1,8 @@
 package io.redismq.test;
 
-import io.redismq.ListenerSettings;
 import io.redismq.ListenerStatistics;
 import io.redismq.MqListenerContainer;
-import io.redismq.QueueName;
 import io.redismq.QueueStatus;
-import io.redismq.internal.store.Shard;
 import io.redismq.setup.RedisMq;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +19,8 @@ record Activity(List<String> busy, List<Long> totals) {
     static Activity of(RedisMq mq) {
         var activity = new Activity(new ArrayList<>(), new ArrayList<>());
         for (MqListenerContainer listener : runningListeners(mq)) {
-            queuesOf(listener.settings())
+            listener.settings()
+                    .queues()
                     .forEach(queue -> activity.add(mq.admin().status(queue)));
             activity.add(listener.id(), listener.statistics());
         }
@@ -32,14 +30,6 @@ record Activity(List<String> busy, List<Long> totals) {
     static List<MqListenerContainer> runningListeners(RedisMq mq) {
         return mq.listeners().all().stream()
                 .filter(MqListenerContainer::isRunning)
-                .toList();
-    }
-
-    static List<QueueName> queuesOf(ListenerSettings listener) {
-        return listener.sources().stream()
-                .map(source -> listener.stream().broadcast()
-                        ? QueueName.stream(source.key(), Shard.broadcastGroup(listener.id()))
-                        : source)
                 .toList();
     }
 

@@ -175,7 +175,7 @@ public final class RedisMqTester {
         awaitIdle(deadline);
         // Listed first, so that a retry which fails at once is not run twice.
         Map<QueueName, List<QueuedMessage>> retries = Activity.runningListeners(mq).stream()
-                .flatMap(listener -> Activity.queuesOf(listener.settings()).stream())
+                .flatMap(listener -> listener.settings().queues().stream())
                 .distinct()
                 .collect(Collectors.toMap(queue -> queue, this::retriesOf));
         retries.forEach((queue, its) -> its.forEach(retry -> admin.runNow(queue, requireNonNull(retry.id()))));

@@ -175,7 +175,7 @@ class EndpointTest {
         assertThat(app.get("/app.js").type()).startsWith("text/javascript");
         assertThat(app.get("/theme.css", "Accept", "text/css,*/*;q=0.1").type()).startsWith("text/css");
 
-        for (String name : List.of("/missing.js", "/index.html", "/..%2Flua%2Fadmin%2Fpause.lua")) {
+        for (String name : List.of("/missing.js", "/index.html", "/..%2Flua%2Ffeature%2Fadmin%2Fpause.lua")) {
             assertThat(app.get(name).status()).as(name).isIn(400, 404);
         }
     }

@@ -2,7 +2,6 @@ package io.redismq.spring.endpoint;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
-import io.redismq.ListenerSettings;
 import io.redismq.ListenerStatistics;
 import io.redismq.MqListenerContainer;
 import io.redismq.MqListenerRegistry;
@@ -36,7 +35,7 @@ record Statuses(RedisMqAdmin admin, MqListenerRegistry listeners, boolean writab
                         one.name(), one.pending(), one.idle().toMillis(), one.alive()))
                 .toList();
         List<Bodies.Listener> local = listeners.all().stream()
-                .filter(listener -> reads(listener.settings(), queue))
+                .filter(listener -> listener.settings().queues().contains(queue))
                 .map(Statuses::describe)
                 .toList();
         return new Bodies.Detail(describe(queue, Bodies.Counts.of(admin.status(queue)), null), consumers, local);
@@ -48,12 +47,6 @@ record Statuses(RedisMqAdmin admin, MqListenerRegistry listeners, boolean writab
                 .thenApply(status -> describe(queue, Bodies.Counts.of(status), null))
                 .exceptionally(failure ->
                         describe(queue, null, Throwables.getRootCause(failure).getMessage()));
-    }
-
-    private static boolean reads(ListenerSettings settings, QueueName queue) {
-        return settings.stream().broadcast()
-                ? String.valueOf(queue.group()).equals("mq:broadcast:" + settings.id())
-                : settings.sources().contains(queue);
     }
 
     private static Bodies.Queue describe(QueueName queue, Bodies.@Nullable Counts counts, @Nullable String problem) {

@@ -34,7 +34,7 @@ final class Catalog implements Chore {
     static final int MOST = 1000;
 
     private static final Logger log = LoggerFactory.getLogger(Catalog.class);
-    private static final Script SCRIPT = Script.named("admin/catalog");
+    private static final Script SCRIPT = Script.named("feature/admin/catalog");
     private static final Keys KEYS = new Keys("mq:queues");
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
     private static final long RENEW_EVERY = Duration.ofMinutes(1).toNanos();

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import io.redismq.ListenerSettings;
 import io.redismq.PopFrom;
 import io.redismq.QueueName;
 import io.redismq.internal.redis.Redis;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 record Directory(Redis redis, LocalQueues local, Catalog catalog) {
 
     private static final Script AGREE = Script.named("send/agree");
-    private static final Script GROUPS = Script.named("admin/groups");
+    private static final Script GROUPS = Script.named("feature/admin/groups");
     private static final Comparator<QueueName> BY_NAME = Comparator.comparing(QueueName::key)
             .thenComparing(QueueName::kind)
             .thenComparing(queue -> Strings.nullToEmpty(queue.group()));
@@ -69,7 +70,7 @@ record Directory(Redis redis, LocalQueues local, Catalog catalog) {
     }
 
     static boolean isBroadcast(QueueName queue) {
-        return queue.group() != null && Shard.isBroadcast(queue.group());
+        return queue.group() != null && isBroadcast(queue.group());
     }
 
     private CompletableFuture<List<Place>> withGuests(Place owner) {
@@ -118,9 +119,13 @@ record Directory(Redis redis, LocalQueues local, Catalog catalog) {
         });
     }
 
+    private static boolean isBroadcast(String group) {
+        return group.startsWith(ListenerSettings.BROADCAST_GROUP_PREFIX);
+    }
+
     /** Each broadcast reader has a group of its own: the queue's, and a token. */
     private static String queueGroup(String group) {
-        return Shard.isBroadcast(group) ? group.substring(0, group.lastIndexOf(':')) : group;
+        return isBroadcast(group) ? group.substring(0, group.lastIndexOf(':')) : group;
     }
 
     private static List<QueueName> tidy(Set<QueueName> queues) {

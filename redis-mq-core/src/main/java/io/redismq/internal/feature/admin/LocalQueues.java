@@ -7,7 +7,6 @@ import io.redismq.MqListenerRegistry;
 import io.redismq.PopFrom;
 import io.redismq.QueueName;
 import io.redismq.internal.store.Destinations;
-import io.redismq.internal.store.Shard;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -28,10 +27,7 @@ record LocalQueues(MqListenerRegistry listeners, Destinations destinations) {
         }
         for (MqListenerContainer listener : listeners.all()) {
             ListenerSettings settings = listener.settings();
-            for (QueueName source : settings.sources()) {
-                QueueName queue = settings.stream().broadcast()
-                        ? QueueName.stream(source.key(), Shard.broadcastGroup(settings.id()))
-                        : source;
+            for (QueueName queue : settings.queues()) {
                 PopFrom declared = queues.getOrDefault(queue, PopFrom.LEFT);
                 queues.put(queue, Objects.requireNonNullElse(settings.popFrom(), declared));
             }

@@ -33,12 +33,12 @@ record Place(Shard shard, @Nullable String group, boolean right, boolean expecte
 
     /** A run of one of the admin scripts. */
     Call call(String script, Request request) {
-        return Script.named("admin/" + script).on(shard.keys(group), request);
+        return Script.named("feature/admin/" + script).on(shard.keys(group), request);
     }
 
     /** A run of a script that looks into the list or stream. */
     Call inspect(String script, Request request) {
-        String view = "admin/view/" + shard.queue().kind().name().toLowerCase(Locale.ROOT);
-        return Script.named("admin/" + script, view).on(shard.keys(group), request);
+        String view = "feature/admin/view/" + shard.queue().kind().name().toLowerCase(Locale.ROOT);
+        return Script.named("feature/admin/" + script, view).on(shard.keys(group), request);
     }
 }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Where tasks named by code and value are kept. */
-public interface CodedTasks {
+interface CodedTasks {
 
     void schedule(TaskName name, Duration delay);
 

@@ -10,11 +10,23 @@ import io.redismq.MqListenerContainer;
 import io.redismq.MqListenerRegistry;
 import io.redismq.QueueName;
 import io.redismq.RedisMqException;
+import io.redismq.RedisMqTemplate;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Routes tasks to handlers by code. */
-public record DelayedMessages(CodedTasks tasks, MqListenerRegistry listeners) implements DelayedMessageQueue {
+public final class DelayedMessages implements DelayedMessageQueue {
+
+    private final CodedTasks tasks;
+    private final MqListenerRegistry listeners;
+
+    /** @param keyExpiry null if tasks are not keys */
+    public DelayedMessages(RedisMqTemplate template, MqListenerRegistry listeners, @Nullable KeyExpiryQueue keyExpiry) {
+        var queued = new CodedTasks.Queued(template);
+        this.tasks = keyExpiry == null ? queued : keyExpiry.tasks(queued);
+        this.listeners = listeners;
+    }
 
     @Override
     public Boolean publishTask(Integer code, String value, Integer delaySeconds) {

@@ -3,7 +3,6 @@ package io.redismq.internal.feature.delayed;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.redismq.QueueName;
 import io.redismq.internal.redis.KeyEvents;
 import io.redismq.internal.redis.Keys;
 import io.redismq.internal.redis.Redis;
@@ -26,37 +25,30 @@ import org.jspecify.annotations.Nullable;
  * Mirrors task keys into ledgers, and fires each when its TTL has ended. Every instance does all of this: a report
  * carries the time of its read, so the ledger keeps the latest and fires once.
  */
-public final class KeyMirror implements Chore {
+final class KeyMirror implements Chore {
 
     private static final int BATCH = 256;
     private static final Duration AFTER_TROUBLE = Duration.ofMillis(100);
 
     private final Redis redis;
     private final TaskKeys keys;
-    private final Notes notes = new Notes();
+    private final Notes notes;
     private final Ledgers ledgers;
     private final KeyObserver observer;
     private final KeyEvents events;
     private volatile Runnable wake = () -> {};
 
-    public KeyMirror(Redis redis, TaskKeys keys, Function<KeyEvents.Observer, KeyEvents> subscriber) {
+    KeyMirror(Redis redis, TaskKeys keys, KeyObserver observer, KeyEvents events) {
         this.redis = redis;
         this.keys = keys;
+        this.observer = observer;
+        this.events = events;
+        notes = observer.notes();
         ledgers = new Ledgers(redis, keys);
-        observer = new KeyObserver(keys, notes, () -> wake.run());
-        events = subscriber.apply(observer);
     }
 
-    public KeyEvents events() {
-        return events;
-    }
-
-    /** Fires the queue's tasks until the returned action is called, also those whose keys went unseen by this instance. */
-    public Runnable serve(QueueName queue) {
-        Integer code = TaskName.parseCode(queue.key());
-        if (code == null) {
-            return () -> {};
-        }
+    /** Visits the code's ledger until the returned action is called. */
+    Runnable serve(int code) {
         Runnable stop = ledgers.listen(code);
         wake.run();
         return stop;
@@ -65,6 +57,7 @@ public final class KeyMirror implements Chore {
     @Override
     public void open(Runnable wake) {
         this.wake = wake;
+        observer.onNews(wake);
     }
 
     @Override

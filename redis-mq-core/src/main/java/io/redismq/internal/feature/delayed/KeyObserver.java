@@ -15,14 +15,21 @@ final class KeyObserver implements KeyEvents.Observer {
     private static final int SHOWN_BYTES = 48;
 
     private final TaskKeys keys;
-    private final Notes notes;
-    private final Runnable wake;
+    private final Notes notes = new Notes();
     private final LogLimit malformed = new LogLimit();
     private final LogLimit dropped = new LogLimit();
 
-    KeyObserver(TaskKeys keys, Notes notes, Runnable wake) {
+    private volatile Runnable wake = () -> {};
+
+    KeyObserver(TaskKeys keys) {
         this.keys = keys;
-        this.notes = notes;
+    }
+
+    Notes notes() {
+        return notes;
+    }
+
+    void onNews(Runnable wake) {
         this.wake = wake;
     }
 

@@ -15,8 +15,8 @@ import java.time.Duration;
  */
 record KeyState(long time, long ttl) {
 
-    private static final Script READ = Script.named("feature/key-read");
-    private static final Script WRITE = Script.named("feature/key-write");
+    private static final Script READ = Script.named("feature/delayed/key-read");
+    private static final Script WRITE = Script.named("feature/delayed/key-write");
     private static final long ABSENT = -2;
 
     static Call read(Keys key) {

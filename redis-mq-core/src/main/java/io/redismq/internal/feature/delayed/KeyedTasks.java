@@ -1,6 +1,7 @@
 package io.redismq.internal.feature.delayed;
 
 import io.redismq.SendException;
+import io.redismq.internal.redis.Redis;
 import io.redismq.internal.redis.Request;
 import io.redismq.internal.redis.Script;
 import io.redismq.internal.send.DirectWrites;
@@ -9,10 +10,10 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Keeps tasks as keys with a TTL. Each change goes to the ledger too, so that it needs no notification to last. */
-public record KeyedTasks(TaskKeys keys, DirectWrites writes, CodedTasks queued) implements CodedTasks {
+record KeyedTasks(Redis redis, TaskKeys keys, DirectWrites writes, CodedTasks queued) implements CodedTasks {
 
-    private static final Script OVERRULE = Script.named("feature/ledger-write");
-    private static final Script REMAINING = Script.named("feature/ledger-remaining");
+    private static final Script OVERRULE = Script.named("feature/delayed/ledger-write");
+    private static final Script REMAINING = Script.named("feature/delayed/ledger-remaining");
 
     @Override
     public void schedule(TaskName name, Duration delay) {
@@ -35,14 +36,13 @@ public record KeyedTasks(TaskKeys keys, DirectWrites writes, CodedTasks queued) 
 
     @Override
     public Optional<Duration> remaining(TaskName name) {
-        KeyState state = KeyState.of(writes.redis().await(KeyState.read(keys.keyOf(name))));
+        KeyState state = KeyState.of(redis.await(KeyState.read(keys.keyOf(name))));
         if (state.isTask()) {
             return Optional.of(Duration.ofMillis(state.ttl()));
         }
         // The key may have been evicted, or have expired with nobody there to fire it.
         long micros = state.isAbsent()
-                ? writes.redis()
-                        .await(REMAINING.on(keys.ledgerOf(name.code()), state.report(name)))
+                ? redis.await(REMAINING.on(keys.ledgerOf(name.code()), state.report(name)))
                         .number()
                 : -1;
         return micros >= 0 ? Optional.of(Micros.toDuration(micros)) : queued.remaining(name);

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 /** The ledgers that this instance looks after: those of its listeners' codes, and of the keys it has seen. */
 final class Ledgers {
 
-    private static final Script UPDATE = Script.named("feature/ledger-update");
+    private static final Script UPDATE = Script.named("feature/delayed/ledger-update");
     private static final long LONGEST_WAIT = Duration.ofSeconds(1).toNanos();
 
     private final Redis redis;

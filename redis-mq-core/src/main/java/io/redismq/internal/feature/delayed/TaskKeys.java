@@ -8,7 +8,7 @@ import io.redismq.internal.store.Shard;
 import org.jspecify.annotations.Nullable;
 
 /** The keys {@code <prefix><code>:<value>} of the key-expiry queue, and the ledgers that mirror them. */
-public record TaskKeys(String prefix) {
+record TaskKeys(String prefix) {
 
     /** Keys are held in memory by the hundred while they are read. */
     static final int MAX_BYTES = 64 << 10;

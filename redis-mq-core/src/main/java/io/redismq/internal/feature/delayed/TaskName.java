@@ -5,7 +5,7 @@ import io.redismq.QueueName;
 import org.jspecify.annotations.Nullable;
 
 /** A task's code and value. */
-public record TaskName(int code, String value) {
+record TaskName(int code, String value) {
 
     static QueueName queueOf(int code) {
         return QueueName.tasks(Integer.toString(code));

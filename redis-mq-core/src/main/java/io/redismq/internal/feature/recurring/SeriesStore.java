@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** Stores, removes and looks up series. */
 public record SeriesStore(Redis redis, DirectWrites writes, Payloads payloads) implements RecurringTasks {
 
-    private static final Script PEEK = Script.named("feature/series-peek");
-    private static final Script PUT = Script.named("feature/series-put");
-    private static final Script REMOVE = Script.named("feature/series-remove");
+    private static final Script PEEK = Script.named("feature/recurring/peek");
+    private static final Script PUT = Script.named("feature/recurring/put");
+    private static final Script REMOVE = Script.named("feature/recurring/remove");
     private static final Duration RESTORE_EVERY = Duration.ofSeconds(5);
 
     static Keys keysOf(String queue) {

@@ -23,8 +23,8 @@ import java.util.concurrent.CompletableFuture;
 /** Turns the due ticks of one queue's series into tasks. Making the task and moving the series on is one step. */
 public final class Ticker implements Chore {
 
-    private static final Script CLAIM = Script.named("feature/series-claim");
-    private static final Script TICK = Script.named("feature/series-tick");
+    private static final Script CLAIM = Script.named("feature/recurring/claim");
+    private static final Script TICK = Script.named("feature/recurring/tick");
     private static final Duration POLL = Duration.ofSeconds(5);
 
     private final Redis redis;

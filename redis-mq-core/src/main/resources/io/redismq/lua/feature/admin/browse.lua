@@ -1,13 +1,13 @@
 -- Reads previews from one section of one partition. Changes nothing.
 -- request: section, position (strings from the last step), limit, readable, group, expected, right
--- result: whether there is more, the length of the position, the position, then the rows of admin/page
+-- result: whether there is more, the length of the position, the position, then the rows of feature/admin/page
 --#include include/call
 --#include $view
 --#include include/schedule
 --#include include/delayed
---#include admin/names
---#include admin/page
---#include admin/walk
+--#include feature/admin/records
+--#include feature/admin/page
+--#include feature/admin/walk
 local MOST_LEASES = 4000
 
 local function fresh(id, body, time)
@@ -29,7 +29,7 @@ local function delayed(member, score) return fresh('', member:sub(DELAYED_PREFIX
 
 local function dead(id, score)
   local record, size = readRecord(KEYS.letters, id)
-  local cause, stackTrace = cmsgpack.unpack(redis.call('HGET', KEYS.causes, id) or cmsgpack.pack('', ''))
+  local cause, stackTrace = readCause(id)
   return { field = id, record = record, size = size, time = score, cause = cause, stackTrace = stackTrace }
 end
 

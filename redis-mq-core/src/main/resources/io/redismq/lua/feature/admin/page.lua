@@ -1,4 +1,4 @@
---#include admin/names
+--#include feature/admin/records
 -- Gathers previews of messages, within request.limit and a budget of bytes read.
 local PREVIEW, PREVIEW_OF_OPTIONS, STEP_BYTES = 65536, 8192, 2000000
 local page = { rows = {}, bytes = 0, more = 0, position = request.position }

@@ -1,4 +1,4 @@
---#include admin/view/tasks
+--#include feature/admin/view/tasks
 --#include include/groups
 -- A stream as request.group sees it. If that group is missing, request.expected says whether one is to come.
 local MOST_COUNTED, MOST_BYTES, STEP = 5000, 4000000, 10

@@ -1,10 +1,10 @@
 -- Moves one step of dead letters into the schedule of the group that failed, with fresh attempts.
--- request: token, tasks, readable, and see admin/letters
+-- request: token, tasks, readable, and see feature/admin/letters
 -- result: upTo, how many were left before this step, how many it moved, found too large, and found superseded
 --#include include/call
 --#include include/lanes
---#include admin/names
---#include admin/letters
+--#include feature/admin/records
+--#include feature/admin/letters
 local STEP_BYTES = 4000000
 
 local moved, fields, keys = {}, {}, {}

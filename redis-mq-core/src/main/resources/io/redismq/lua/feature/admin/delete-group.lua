@@ -2,7 +2,7 @@
 -- request: group, check (only look)
 -- result: 0 if there is no such group, 1 if it is deleted or could be, or the name of a live consumer
 --#include include/call
---#include admin/members
+--#include feature/admin/members
 
 local members = readMembers()
 if not members then return 0 end

@@ -1,8 +1,8 @@
 -- Deletes one step of dead letters.
--- request: see admin/letters
--- result: as admin/redrive
+-- request: see feature/admin/letters
+-- result: as feature/admin/redrive
 --#include include/call
---#include admin/letters
+--#include feature/admin/letters
 
 local ids = pickLetters()
 removeLetters(ids)

@@ -1,4 +1,4 @@
---#include admin/view/tasks
+--#include feature/admin/view/tasks
 --#include include/type
 -- A list, read from the end that request.right names.
 

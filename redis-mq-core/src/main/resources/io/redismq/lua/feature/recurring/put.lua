@@ -1,7 +1,7 @@
 -- Stores a series. Its next tick moves only if its rule has changed.
 -- request: id, rule, body, due, declared, ifLost (leave alone what is stored or was removed)
 --#include include/call
---#include include/series
+--#include feature/recurring/series
 
 local old, removed = readSeries(request.id)
 if request.ifLost and (removed or old) then

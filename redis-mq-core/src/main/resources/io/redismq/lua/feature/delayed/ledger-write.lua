@@ -3,7 +3,7 @@
 -- result: 1 if this prevented a first run
 --#include include/call
 --#include include/record
---#include include/ledger
+--#include feature/delayed/ledger
 
 -- The key has changed already, so a full server must not refuse the rest.
 redis.call('ZREM', KEYS.leases, '')

@@ -2,7 +2,7 @@
 -- request.ticks: { id, rule, due, task, next }
 --#include include/call
 --#include include/schedule
---#include include/series
+--#include feature/recurring/series
 
 local function awaitsFirstRun(task)
   local record = task and redis.call('ZSCORE', KEYS.schedule, task) and redis.call('HGET', KEYS.entries, task)

@@ -2,7 +2,7 @@
 -- request: id
 -- result: 1 if there was such a series
 --#include include/call
---#include include/series
+--#include feature/recurring/series
 
 local series = readSeries(request.id)
 if not series then return 0 end

@@ -10,3 +10,8 @@ local function readRecord(key, field)
   local size = redis.call('HSTRLEN', key, field)
   return size <= request.readable and redis.call('HGET', key, field), size
 end
+
+-- Returns a dead letter's cause and its stack trace.
+local function readCause(id)
+  return cmsgpack.unpack(redis.call('HGET', KEYS.causes, id) or cmsgpack.pack('', ''))
+end

@@ -3,7 +3,7 @@
 -- result: 0 if it is moved or could be, 1 if there is no such group, 2 if the id lies in the future
 --#include include/call
 --#include include/schedule
---#include admin/members
+--#include feature/admin/members
 
 if not readMembers() then return 1 end
 -- The group would skip whatever is sent until then.
