@@ -14,32 +14,7 @@
 
   <properties>
     <sample.main-class>io.redismq.samples.iot.IotPlatform</sample.main-class>
-    <skipTests>false</skipTests>
   </properties>
-
-  <build>
-    <plugins>
-      <plugin>
-        <!-- Generates the classes with which a test starts the sample in Spring's AOT mode. -->
-        <groupId>org.springframework.boot</groupId>
-        <artifactId>spring-boot-maven-plugin</artifactId>
-        <version>${spring-boot.version}</version>
-        <executions>
-          <execution>
-            <phase>process-test-classes</phase>
-            <goals>
-              <goal>process-aot</goal>
-            </goals>
-            <configuration>
-              <mainClass>${sample.main-class}</mainClass>
-              <jvmArguments>${argLine}</jvmArguments>
-              <skip>${skipTests}</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>

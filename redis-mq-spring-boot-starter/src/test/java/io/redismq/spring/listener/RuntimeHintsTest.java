@@ -5,6 +5,8 @@ import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.refl
 import static org.springframework.aot.hint.predicate.RuntimeHintsPredicates.resource;
 
 import io.redismq.MqBatch;
+import io.redismq.MqListener;
+import io.redismq.MqMessage;
 import io.redismq.internal.listener.DeliveredMessage;
 import io.redismq.spring.RedisMqListener;
 import java.io.IOException;
@@ -42,6 +44,18 @@ class RuntimeHintsTest {
 
     static class Orders extends Importer<Order> {}
 
+    record Reading(int value) {}
+
+    record Alarm(String text) {}
+
+    static class Listeners implements MqListener<List<Reading>> {
+        @Override
+        public void onMessage(MqMessage<List<Reading>> message) {}
+
+        @RedisMqListener
+        void alarm(MqMessage<Alarm> message) {}
+    }
+
     private final RuntimeHints hints = new RuntimeHints();
 
     @Test
@@ -70,6 +84,16 @@ class RuntimeHintsTest {
                         "io/redismq/jdbc/schema-h2.sql",
                         "io/redismq/dashboard/index.html")
                 .allMatch(path -> resource().forResource(path).test(hints));
+    }
+
+    @Test
+    void listenerMethodsAndPayloadsAreKeptForReflection() {
+        ListenerHints.register(hints.reflection(), ResolvableType.forClass(Listeners.class));
+
+        assertThat(hints)
+                .matches(reflection().onMethodInvocation(Listeners.class, "alarm"))
+                .matches(reflection().onMethodInvocation(Reading.class, "value"))
+                .matches(reflection().onMethodInvocation(Alarm.class, "text"));
     }
 
     @Test
