@@ -9,10 +9,7 @@ import io.redismq.MqListener;
 import io.redismq.MqListenerContainer;
 import io.redismq.MqListenerRegistry;
 import io.redismq.MqMessage;
-import io.redismq.QueueName;
 import io.redismq.RedisMqTemplate;
-import io.redismq.spring.listener.ListenerEndpoint;
-import io.redismq.spring.listener.ListenerEndpointSource;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -252,20 +249,5 @@ class ListenerBeansTest extends StarterTest {
                                 context.getBean(MqListenerRegistry.class).all())
                         .extracting(MqListenerContainer::id)
                         .containsExactly("both"));
-    }
-
-    @Test
-    void anotherKindOfBeanCanBecomeAListener() {
-        MqListener<String> listener = message -> SEEN.add(message.payload());
-        var endpoint = ListenerEndpoint.of("custom", "a test", Map.of("list", "declared"), String.class, listener);
-        application("redisMq.listeners.custom.list=configured")
-                .withBean("source", ListenerEndpointSource.class, () -> () -> List.of(endpoint))
-                .run(context -> {
-                    redis.commands().rpush("configured", "hello");
-
-                    awaitSeen("hello");
-                    assertThat(listener(context, "custom").settings().sources())
-                            .containsExactly(QueueName.list("configured"));
-                });
     }
 }

@@ -7,7 +7,6 @@ import io.redismq.DelayedMessageHandler;
 import io.redismq.DelayedMessageQueue;
 import io.redismq.MqMessage;
 import io.redismq.RecurringTasks;
-import io.redismq.spring.autoconfigure.RedisMqTasksAutoConfiguration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
@@ -17,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.stereotype.Component;
@@ -87,7 +85,7 @@ class TasksTest extends StarterTest {
     @Test
     void aRecurringTaskIsDeclaredChangedAndRemovedByProperties() {
         ApplicationContextRunner application =
-                tasks("redis-mq.recurring.daily-sales.tasks=reports").withBean(Reports.class);
+                application("redis-mq.recurring.daily-sales.tasks=reports").withBean(Reports.class);
 
         application
                 .withPropertyValues(
@@ -115,7 +113,7 @@ class TasksTest extends StarterTest {
         var variables = new SystemEnvironmentPropertySource(
                 "test-systemEnvironment", Map.of("REDISMQ_RECURRING_DAILYSALES_EVERY", "100h"));
 
-        tasks("redis-mq.recurring.daily-sales.tasks=reports", "redis-mq.recurring.daily-sales.every=1h")
+        application("redis-mq.recurring.daily-sales.tasks=reports", "redis-mq.recurring.daily-sales.every=1h")
                 .withInitializer(
                         context -> context.getEnvironment().getPropertySources().addFirst(variables))
                 .run(context -> {
@@ -146,13 +144,14 @@ class TasksTest extends StarterTest {
                 .map(setting -> "redis-mq.recurring.nightly." + setting)
                 .toArray(String[]::new);
 
-        assertFailsToStart(tasks(properties), "recurring.nightly", words);
+        assertFailsToStart(application(properties), "recurring.nightly", words);
     }
 
     @Test
     void anEmptyPrefixFailsTheStart() {
         assertFailsToStart(
-                tasks("redis-mq.delay.keyspace.enabled=true", "redis-mq.delay.keyspace.prefix="), "prefix is empty");
+                application("redis-mq.delay.keyspace.enabled=true", "redis-mq.delay.keyspace.prefix="),
+                "prefix is empty");
     }
 
     @Test
@@ -164,10 +163,6 @@ class TasksTest extends StarterTest {
     }
 
     private static ApplicationContextRunner withHandler(String... properties) {
-        return tasks(properties).withBean("orderTimeout", OrderTimeout.class);
-    }
-
-    private static ApplicationContextRunner tasks(String... properties) {
-        return application(properties).withConfiguration(AutoConfigurations.of(RedisMqTasksAutoConfiguration.class));
+        return application(properties).withBean("orderTimeout", OrderTimeout.class);
     }
 }

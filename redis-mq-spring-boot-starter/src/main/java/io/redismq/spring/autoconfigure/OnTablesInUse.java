@@ -1,8 +1,6 @@
 package io.redismq.spring.autoconfigure;
 
 import io.redismq.ListenerSettings;
-import io.redismq.spring.properties.JdbcProperties;
-import io.redismq.spring.properties.OutboxProperties;
 import io.redismq.spring.properties.RedisMqProperties;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
@@ -17,9 +15,9 @@ final class OnTablesInUse extends SpringBootCondition {
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
         Binder binder = Binder.get(context.getEnvironment());
         RedisMqProperties all = binder.bindOrCreate(RedisMqProperties.PREFIX, RedisMqProperties.class);
-        boolean used = binder.bindOrCreate(OutboxProperties.PREFIX, OutboxProperties.class)
-                        .enabled()
-                || binder.bind(JdbcProperties.PREFIX, JdbcProperties.class).isBound()
+        boolean used = all.outbox().enabled()
+                || binder.bind(RedisMqProperties.PREFIX + ".jdbc", RedisMqProperties.Jdbc.class)
+                        .isBound()
                 || Stream.concat(Stream.of(all.defaults()), all.listeners().values().stream())
                         .map(listener -> listener.idempotency())
                         .anyMatch(guard -> guard != null && guard.store() == ListenerSettings.Store.JDBC);

@@ -1,17 +1,17 @@
 package io.redismq.spring.autoconfigure;
 
+import io.redismq.DelayedMessageQueue;
 import io.redismq.IdempotencyGuard;
 import io.redismq.MessageCodec;
 import io.redismq.MqConfigurationException;
 import io.redismq.MqListenerRegistry;
+import io.redismq.RecurringTasks;
 import io.redismq.RedisMqAdmin;
 import io.redismq.RedisMqTemplate;
 import io.redismq.setup.RedisMq;
 import io.redismq.setup.RedisMqBuilder;
 import io.redismq.spring.RedisMqConnection;
 import io.redismq.spring.RedisMqCustomizer;
-import io.redismq.spring.listener.BeanListeners;
-import io.redismq.spring.listener.ListenerEndpointSource;
 import io.redismq.spring.listener.ListenerRegistrar;
 import io.redismq.spring.properties.PropertyCheck;
 import io.redismq.spring.properties.RedisMqProperties;
@@ -68,28 +68,40 @@ public final class RedisMqAutoConfiguration {
         return builder.build();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean
     @ConditionalOnMissingBean
     RedisMqTemplate redisMqTemplate(RedisMq mq) {
         return mq.template();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean
     @ConditionalOnMissingBean
     MqListenerRegistry redisMqListenerRegistry(RedisMq mq) {
         return mq.listeners();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean
     @ConditionalOnMissingBean
     IdempotencyGuard redisMqIdempotencyGuard(RedisMq mq) {
         return mq.idempotencyGuard();
     }
 
-    @Bean(destroyMethod = "")
+    @Bean
     @ConditionalOnMissingBean
     RedisMqAdmin redisMqAdmin(RedisMq mq) {
         return mq.admin();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    DelayedMessageQueue redisMqDelayedMessageQueue(RedisMq mq) {
+        return mq.delayedMessages();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    RecurringTasks redisMqRecurringTasks(RedisMq mq) {
+        return mq.recurringTasks();
     }
 
     @Bean
@@ -98,14 +110,12 @@ public final class RedisMqAutoConfiguration {
     }
 
     @Bean
-    BeanListeners redisMqBeanListeners(ConfigurableListableBeanFactory beans) {
-        return new BeanListeners(beans);
-    }
-
-    @Bean
     ListenerRegistrar redisMqListenerRegistrar(
-            ObjectProvider<ListenerEndpointSource> sources, RedisMqProperties properties, MqListenerRegistry registry) {
-        return new ListenerRegistrar(sources, properties, registry);
+            ConfigurableListableBeanFactory beans,
+            RedisMqProperties properties,
+            MqListenerRegistry registry,
+            RedisMq mq) {
+        return new ListenerRegistrar(beans, properties, registry, mq.delayedMessages());
     }
 
     @Bean

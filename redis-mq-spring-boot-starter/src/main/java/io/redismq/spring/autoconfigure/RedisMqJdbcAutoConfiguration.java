@@ -1,8 +1,7 @@
 package io.redismq.spring.autoconfigure;
 
 import io.redismq.spring.RedisMqCustomizer;
-import io.redismq.spring.properties.JdbcProperties;
-import io.redismq.spring.properties.OutboxProperties;
+import io.redismq.spring.properties.RedisMqProperties;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -32,15 +31,8 @@ import org.springframework.transaction.PlatformTransactionManager;
  */
 @AutoConfiguration(afterName = "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration")
 @Conditional(OnRedisMqEnabled.class)
-@EnableConfigurationProperties({OutboxProperties.class, JdbcProperties.class})
+@EnableConfigurationProperties(RedisMqProperties.class)
 public final class RedisMqJdbcAutoConfiguration {
-    // Needs no database, so that an outbox without one fails the start.
-    @Bean
-    @Order(0)
-    RedisMqCustomizer redisMqOutboxCustomizer(OutboxProperties properties) {
-        return properties::applyTo;
-    }
-
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(JdbcClient.class)
     @ConditionalOnSingleCandidate(DataSource.class)
@@ -63,10 +55,11 @@ public final class RedisMqJdbcAutoConfiguration {
     static final class Tables {
         @Bean
         @ConditionalOnMissingBean(name = "redisMqSchemaInitializer")
-        DataSourceScriptDatabaseInitializer redisMqSchemaInitializer(DataSource dataSource, JdbcProperties properties) {
+        DataSourceScriptDatabaseInitializer redisMqSchemaInitializer(
+                DataSource dataSource, RedisMqProperties properties) {
             var settings = new DatabaseInitializationSettings();
             settings.setMode(DatabaseInitializationMode.valueOf(
-                    properties.initializeSchema().name()));
+                    properties.jdbc().initializeSchema().name()));
             if (settings.getMode() != DatabaseInitializationMode.NEVER) {
                 settings.setSchemaLocations(new PlatformPlaceholderDatabaseDriverResolver()
                         .withDriverPlatform(DatabaseDriver.MARIADB, "mysql")

@@ -1,5 +1,7 @@
 package io.redismq.spring.listener;
 
+import io.redismq.DelayedMessageHandler;
+import io.redismq.DelayedMessageQueue;
 import io.redismq.MqBatch;
 import io.redismq.MqBatchListener;
 import io.redismq.MqListener;
@@ -19,23 +21,29 @@ import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.util.ReflectionUtils.MethodFilter;
 
-/** Finds the beans that implement a listener interface or have annotated methods. It creates no other lazy bean. */
-public final class BeanListeners implements ListenerEndpointSource {
+/** Finds the beans that implement a listener or handler interface, or have annotated methods. It creates no other lazy bean. */
+final class BeanListeners {
 
     private final ConfigurableListableBeanFactory beans;
+    private final DelayedMessageQueue delayedMessages;
 
-    public BeanListeners(ConfigurableListableBeanFactory beans) {
+    BeanListeners(ConfigurableListableBeanFactory beans, DelayedMessageQueue delayedMessages) {
         this.beans = beans;
+        this.delayedMessages = delayedMessages;
     }
 
-    @Override
-    public List<ListenerEndpoint> endpoints() {
+    List<ListenerEndpoint> endpoints() {
         List<ListenerEndpoint> endpoints = new ArrayList<>();
         for (String name : beans.getBeanNamesForType(Object.class)) {
             Class<?> type =
                     ScopedProxyUtils.isScopedTarget(name) ? null : AutoProxyUtils.determineTargetClass(beans, name);
             if (type != null && isListener(type)) {
                 collect(name, type, endpoints);
+            }
+        }
+        for (String name : beans.getBeanNamesForType(DelayedMessageHandler.class)) {
+            if (!ScopedProxyUtils.isScopedTarget(name)) {
+                endpoints.add(ofHandler(name, beans.getBean(name, DelayedMessageHandler.class)));
             }
         }
         return endpoints;
@@ -75,6 +83,15 @@ public final class BeanListeners implements ListenerEndpointSource {
             endpoints.add(
                     ListenerEndpoint.ofBatch(name, origin, Map.of(), bean.payloadOf(MqBatchListener.class), listener));
         }
+    }
+
+    private ListenerEndpoint ofHandler(String name, DelayedMessageHandler handler) {
+        return new ListenerEndpoint(
+                name,
+                "bean '" + name + "'",
+                Map.of("tasks", Integer.toString(handler.getCode())),
+                ListenerEndpoint.Takes.PAYLOAD,
+                (registry, settings) -> delayedMessages.register(settings, handler));
     }
 
     /** An interface's method that is also annotated is one listener, not two. */

@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
  * @param takes what its code is handed
  * @param registration registers it with its final settings
  */
-public record ListenerEndpoint(
+record ListenerEndpoint(
         String id,
         String origin,
         Map<String, String> declared,
@@ -26,14 +26,14 @@ public record ListenerEndpoint(
         BiConsumer<MqListenerRegistry, ListenerSettings> registration) {
 
     /** What a listener's code is handed. */
-    public enum Takes {
+    enum Takes {
         /** Only the payload, so that it has no means to settle a message later. */
         PAYLOAD,
         MESSAGE,
         BATCH
     }
 
-    public static <T> ListenerEndpoint of(
+    static <T> ListenerEndpoint of(
             String id, String origin, Map<String, String> declared, Type payloadType, MqListener<T> listener) {
         return new ListenerEndpoint(
                 id,
@@ -43,7 +43,7 @@ public record ListenerEndpoint(
                 (registry, settings) -> registry.register(settings, payloadType, listener));
     }
 
-    public static <T> ListenerEndpoint ofBatch(
+    static <T> ListenerEndpoint ofBatch(
             String id, String origin, Map<String, String> declared, Type payloadType, MqBatchListener<T> listener) {
         return new ListenerEndpoint(
                 id,
@@ -69,7 +69,7 @@ public record ListenerEndpoint(
     }
 
     /** Marks code that never sees the message, so that {@code ack: manual} is refused for it. */
-    public ListenerEndpoint payloadOnly() {
+    ListenerEndpoint payloadOnly() {
         return new ListenerEndpoint(id, origin, declared, Takes.PAYLOAD, registration);
     }
 }

@@ -1,5 +1,6 @@
 package io.redismq.spring.listener;
 
+import io.redismq.DelayedMessageQueue;
 import io.redismq.ListenerSettings;
 import io.redismq.MqConfigurationException;
 import io.redismq.MqListenerRegistry;
@@ -10,19 +11,22 @@ import io.redismq.spring.properties.RelaxedNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Pairs each listener with its properties and registers it, once every bean has its proxy. */
 public final class ListenerRegistrar implements SmartInitializingSingleton {
 
-    private final ObjectProvider<ListenerEndpointSource> sources;
+    private final BeanListeners listeners;
     private final RedisMqProperties properties;
     private final MqListenerRegistry registry;
 
     public ListenerRegistrar(
-            ObjectProvider<ListenerEndpointSource> sources, RedisMqProperties properties, MqListenerRegistry registry) {
-        this.sources = sources;
+            ConfigurableListableBeanFactory beans,
+            RedisMqProperties properties,
+            MqListenerRegistry registry,
+            DelayedMessageQueue delayedMessages) {
+        this.listeners = new BeanListeners(beans, delayedMessages);
         this.properties = properties;
         this.registry = registry;
     }
@@ -30,7 +34,7 @@ public final class ListenerRegistrar implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         Map<String, ListenerEndpoint> byId = new LinkedHashMap<>();
-        sources.orderedStream().flatMap(source -> source.endpoints().stream()).forEach(endpoint -> {
+        listeners.endpoints().forEach(endpoint -> {
             ListenerEndpoint other = byId.put(RelaxedNames.uniform(endpoint.id()), endpoint);
             if (other != null) {
                 throw new MqConfigurationException(

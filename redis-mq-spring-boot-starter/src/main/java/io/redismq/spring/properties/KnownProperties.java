@@ -9,17 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.annotation.MergedAnnotations;
 
-/** Every property of the library, read from the classes that they bind to. */
+/** Every property of the library, read from the records that they bind to. Any other name fails the start. */
 final class KnownProperties {
-
-    /** Every properties class under the prefix, whether its feature is on or not. Any other name fails the start. */
-    private static final List<Class<?>> ROOTS =
-            List.of(RedisMqProperties.class, TaskProperties.class, OutboxProperties.class, JdbcProperties.class);
 
     private static final String ANY_KEY = "*";
 
@@ -67,12 +61,7 @@ final class KnownProperties {
     private final List<Known> all = new ArrayList<>();
 
     KnownProperties() {
-        for (Class<?> root : ROOTS) {
-            String prefix = MergedAnnotations.from(root)
-                    .get(ConfigurationProperties.class)
-                    .getString("prefix");
-            add(prefix, ResolvableType.forClass(root));
-        }
+        add(RedisMqProperties.PREFIX, ResolvableType.forClass(RedisMqProperties.class));
     }
 
     private void add(String name, ResolvableType type) {

@@ -27,10 +27,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param foreignClaimAfter How long another program's consumer may hold an entry before it is claimed.
  * @param broadcast Whether every running instance gets each entry of the stream.
  * @param payloadField Field that holds the body of another program's stream entries.
- * @param concurrency Most deliveries started and unsettled at once in this instance.
+ * @param concurrency Most messages, or batches, started and unsettled at once in this instance.
  * @param ack What acknowledges a message: the listener's return, or its call to ack().
  * @param lease How long after an instance dies its messages go to others. Renewed automatically.
- * @param handlerTimeout How long a delivery may stay unsettled before it is interrupted and counts as failed.
+ * @param handlerTimeout How long a run may stay unsettled before it is interrupted and counts as failed.
  * @param ordered Whether messages with one key run one at a time, in order, across all instances.
  * @param messageKey SpEL that supplies the message key where the producer did not, such as payload.deviceId.
  * @param rateLimit Most runs that all instances together start, such as 50/s, 3000/m or 10/5s.

@@ -1,11 +1,15 @@
 package io.redismq.spring.properties;
 
+import static java.util.Objects.requireNonNull;
+
 import io.redismq.MqConfigurationException;
 import io.redismq.Recurrence;
 import io.redismq.RecurringTask;
 import io.redismq.setup.RedisMqBuilder;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +30,17 @@ public record RecurringProperties(
         @Nullable Duration every,
         @Nullable String payload) {
 
-    void applyTo(RedisMqBuilder builder, String id) {
+    static void applyAll(Map<String, RecurringProperties> recurring, RedisMqBuilder builder) {
+        // An id that two property sources spell differently is bound twice. The environment's has lost its dashes.
+        Map<String, String> spellings = new LinkedHashMap<>();
+        for (String id : recurring.keySet()) {
+            String uniform = RelaxedNames.uniform(id);
+            spellings.merge(uniform, id, (one, other) -> one.equals(uniform) ? other : one);
+        }
+        spellings.values().forEach(id -> requireNonNull(recurring.get(id)).applyTo(builder, id));
+    }
+
+    private void applyTo(RedisMqBuilder builder, String id) {
         String queue = Values.text(tasks);
         if (queue == null) {
             throw mistake(id, "names no task queue.", "Set its tasks to the name that a listener reads.");

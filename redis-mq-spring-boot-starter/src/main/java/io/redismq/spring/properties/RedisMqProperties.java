@@ -20,10 +20,14 @@ import org.springframework.util.unit.DataSize;
  * @param maxMessageSize Largest message. Larger sends are refused, and larger arrivals become dead letters.
  * @param allowEviction Whether to accept a Redis whose eviction policy may delete queued messages.
  * @param send How sends wait.
+ * @param delay Settings of the DelayedMessageQueue.
+ * @param outbox Where afterCommit writes wait.
+ * @param jdbc The library's tables.
  * @param metrics What the meters ask of Redis.
  * @param defaults Settings for every listener that neither its own properties nor its annotation give.
  * @param listeners Settings of each listener, by id. Ids match ignoring case and dashes.
  * @param destinations What the producers and consumers of a list or stream must agree on, under any name.
+ * @param recurring Recurring tasks, by id.
  */
 @ConfigurationProperties(RedisMqProperties.PREFIX)
 public record RedisMqProperties(
@@ -33,10 +37,14 @@ public record RedisMqProperties(
         @Nullable DataSize maxMessageSize,
         @Nullable Boolean allowEviction,
         @DefaultValue Send send,
+        @DefaultValue Delay delay,
+        @DefaultValue Outbox outbox,
+        @DefaultValue Jdbc jdbc,
         @DefaultValue Metrics metrics,
         @DefaultValue @NestedConfigurationProperty ListenerProperties defaults,
         @DefaultValue Map<String, ListenerProperties> listeners,
-        @DefaultValue Map<String, DestinationProperties> destinations) {
+        @DefaultValue Map<String, DestinationProperties> destinations,
+        @DefaultValue Map<String, RecurringProperties> recurring) {
 
     public static final String PREFIX = "redis-mq";
 
@@ -47,6 +55,48 @@ public record RedisMqProperties(
      * @param minReplicas How many replicas must have a message before its send succeeds.
      */
     public record Send(@Nullable Duration timeout, @Nullable Integer minReplicas) {}
+
+    /**
+     * Settings of the DelayedMessageQueue.
+     *
+     * @param keyspace Settings of the key-expiry queue.
+     */
+    public record Delay(@DefaultValue Keyspace keyspace) {}
+
+    /**
+     * Settings of the key-expiry queue.
+     *
+     * @param enabled Whether each key with the prefix, a code, a colon, a value and a TTL is a task. Needs keyspace
+     *     notifications.
+     * @param prefix What the keys of tasks start with.
+     */
+    public record Keyspace(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("TASK:") String prefix) {}
+
+    /**
+     * Where afterCommit writes wait.
+     *
+     * @param enabled Whether afterCommit writes go to a table in the caller's transaction, and from there to Redis.
+     * @param pollInterval How often to look for rows that another instance left behind.
+     */
+    public record Outbox(
+            @DefaultValue("false") boolean enabled,
+            @Nullable Duration pollInterval) {}
+
+    /**
+     * The library's tables.
+     *
+     * @param initializeSchema When to create the tables of the outbox and of the JDBC idempotency store.
+     */
+    public record Jdbc(@DefaultValue("embedded") Initialization initializeSchema) {}
+
+    /** Spring Boot's own modes, whose class is absent without JDBC. */
+    public enum Initialization {
+        ALWAYS,
+        EMBEDDED,
+        NEVER
+    }
 
     /**
      * What the meters ask of Redis.
@@ -64,7 +114,13 @@ public record RedisMqProperties(
         map.from(allowEviction).to(builder::allowEviction);
         map.from(send.timeout).to(builder::sendTimeout);
         map.from(send.minReplicas).to(builder::minReplicas);
+        if (delay.keyspace.enabled) {
+            builder.delayKeyspace(delay.keyspace.prefix.strip());
+        }
+        builder.outbox(outbox.enabled);
+        map.from(outbox.pollInterval).to(builder::outboxPollInterval);
         map.from(metrics.queueGaugeInterval).to(builder::queueGaugeInterval);
         DestinationProperties.settingsOf(destinations).forEach(builder::destination);
+        RecurringProperties.applyAll(recurring, builder);
     }
 }

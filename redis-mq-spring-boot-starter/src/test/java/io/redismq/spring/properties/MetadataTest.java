@@ -31,7 +31,7 @@ class MetadataTest {
             assertThat(property.path("description").asString("")).as(name).endsWith(".");
             if (name.startsWith(RedisMqProperties.PREFIX)) {
                 assertThat(known.find(List.of(name.split("\\."))))
-                        .as("the class of %s is among KnownProperties' roots", name)
+                        .as("%s is known to the check", name)
                         .isPresent();
             }
         });
