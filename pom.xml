@@ -27,10 +27,10 @@
 
     <!-- The checks that are switched off object to deliberate idioms here, or only to Javadoc layout. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF -Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -Xep:AddressSelection:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:CanIgnoreReturnValueSuggester:OFF</errorprone>
-    <checks.main>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</checks.main>
-    <checks.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</checks.test>
-    <!-- Always recompile, or classes left by an unchecked build would escape the checks. -->
-    <checks.stale-millis>-2000000000</checks.stale-millis>
+    <!-- The profile "checked" replaces these. javac takes no empty argument, so the harmless -g stands for none. -->
+    <checks.main>-g</checks.main>
+    <checks.test>-g</checks.test>
+    <checks.stale-millis>0</checks.stale-millis>
   </properties>
 
   <dependencyManagement>
@@ -108,6 +108,8 @@
   </dependencies>
 
   <build>
+    <!-- Where a sample runs, if a profile names one. -->
+    <defaultGoal>process-classes</defaultGoal>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -240,8 +242,20 @@
     </plugins>
   </build>
 
-  <!-- javac takes no empty argument, so the profiles that drop a check put the harmless -g in its place. -->
   <profiles>
+    <profile>
+      <!-- On unless one of the profiles below is. -->
+      <id>checked</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <properties>
+        <checks.main>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</checks.main>
+        <checks.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</checks.test>
+        <!-- Always recompile, or classes left by an unchecked build would escape the checks. -->
+        <checks.stale-millis>-2000000000</checks.stale-millis>
+      </properties>
+    </profile>
     <profile>
       <!-- -Dquick: no format check, static analysis, Javadoc or source jars. -->
       <id>quick</id>
@@ -251,57 +265,15 @@
         </property>
       </activation>
       <properties>
-        <checks.main>-g</checks.main>
-        <checks.test>-g</checks.test>
-        <checks.stale-millis>0</checks.stale-millis>
         <spotless.check.skip>true</spotless.check.skip>
         <maven.javadoc.skip>true</maven.javadoc.skip>
         <maven.source.skip>true</maven.source.skip>
       </properties>
     </profile>
-    <profile>
-      <!-- mvn -q -Pdemo -->
-      <id>demo</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-      <properties>
-        <checks.main>-g</checks.main>
-        <checks.stale-millis>0</checks.stale-millis>
-      </properties>
-    </profile>
-    <profile>
-      <!-- mvn -q -Pbenchmark -->
-      <id>benchmark</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-      <properties>
-        <checks.main>-g</checks.main>
-        <checks.stale-millis>0</checks.stale-millis>
-      </properties>
-    </profile>
-    <profile>
-      <!-- mvn -q -Piot -->
-      <id>iot</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-      <properties>
-        <checks.main>-g</checks.main>
-        <checks.stale-millis>0</checks.stale-millis>
-      </properties>
-    </profile>
-    <profile>
-      <!-- mvn -q -Pshop -->
-      <id>shop</id>
-      <build>
-        <defaultGoal>process-classes</defaultGoal>
-      </build>
-      <properties>
-        <checks.main>-g</checks.main>
-        <checks.stale-millis>0</checks.stale-millis>
-      </properties>
-    </profile>
+    <!-- mvn -q -Pdemo, and so on, run one sample. -->
+    <profile><id>demo</id></profile>
+    <profile><id>benchmark</id></profile>
+    <profile><id>iot</id></profile>
+    <profile><id>shop</id></profile>
   </profiles>
 </project>
