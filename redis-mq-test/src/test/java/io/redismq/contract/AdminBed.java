@@ -17,6 +17,7 @@ import io.redismq.SendOptions;
 import io.redismq.Task;
 import io.redismq.setup.RedisMq;
 import io.redismq.support.Bed;
+import io.redismq.support.Medium;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,9 +85,7 @@ abstract class AdminBed {
     }
 
     MqSender sender(QueueName queue) {
-        return queue.kind() == QueueName.Kind.LIST
-                ? mq.template().list(queue.key())
-                : mq.template().stream(queue.key());
+        return Medium.of(queue.kind()).sender(mq, queue.key());
     }
 
     /** Makes dead letters of the payloads, and leaves the queue without a listener. */

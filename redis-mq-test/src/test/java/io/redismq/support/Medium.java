@@ -6,6 +6,7 @@ import io.redismq.DestinationSettings;
 import io.redismq.ListenerSettings;
 import io.redismq.ListenerSettingsBuilder;
 import io.redismq.MqSender;
+import io.redismq.QueueName;
 import io.redismq.SendResult;
 import io.redismq.Task;
 import io.redismq.setup.RedisMq;
@@ -16,11 +17,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
-/** A list, a stream or a task queue behind one face, so that one test can run on each. */
+/** How to listen and send to each kind of queue, so that one test can run on all. */
 public enum Medium {
     LIST,
     STREAM,
     TASKS;
+
+    public static Medium of(QueueName.Kind kind) {
+        return valueOf(kind.name());
+    }
 
     /** A listener named after its first key, whose retries come quickly. */
     public ListenerSettingsBuilder listener(String... keys) {

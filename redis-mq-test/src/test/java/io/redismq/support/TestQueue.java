@@ -5,7 +5,6 @@ import static io.redismq.support.Bed.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.redismq.ListenerSettings;
 import io.redismq.ListenerSettingsBuilder;
 import io.redismq.MqSender;
 import io.redismq.QueueName;
@@ -18,11 +17,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.springframework.data.redis.connection.stream.PendingMessagesSummary;
 import org.springframework.data.redis.core.RedisCallback;
 
-/** A list, a stream group or a task queue behind one face, so that one test runs on each. */
+/** One queue of a test's own, of any {@link Medium}, and what Redis holds for it. */
 public final class TestQueue {
 
     public static final String GROUP = "workers";
@@ -40,17 +38,12 @@ public final class TestQueue {
 
     /** "0", "1" and so on. */
     public static List<String> numbers(int count) {
-        return IntStream.range(0, count).mapToObj(Integer::toString).toList();
+        return Medium.numbered("", count);
     }
 
     /** The settings of a listener whose id is the key, and whose retries come quickly. */
     public static ListenerSettingsBuilder settings(Kind kind, String key) {
-        ListenerSettingsBuilder settings = ListenerSettings.builder(key).retryDelay(Duration.ofMillis(10));
-        return switch (kind) {
-            case LIST -> settings.list(key);
-            case STREAM -> settings.stream(key).group(GROUP);
-            case TASKS -> settings.tasks(key);
-        };
+        return Medium.of(kind).listener(key);
     }
 
     public ListenerSettingsBuilder settings() {
@@ -66,8 +59,7 @@ public final class TestQueue {
     }
 
     public MqSender sender(RedisMq mq) {
-        checkState(kind != Kind.TASKS, "A task queue has no sender");
-        return kind == Kind.LIST ? mq.template().list(key) : mq.template().stream(key);
+        return Medium.of(kind).sender(mq, key);
     }
 
     public void send(RedisMq mq, Object... payloads) {

@@ -1,4 +1,4 @@
-package io.redismq.admin;
+package io.redismq.faults;
 
 import static io.redismq.support.Bed.eventually;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package io.redismq.admin;
+package io.redismq.docs;
 
 import static io.redismq.support.Bed.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The example in the manual. */
-class RunbookTest {
+/** Runs the example of docs/operations.md. */
+class OperationsPageTest {
 
     @RegisterExtension
     final Bed bed = new Bed();

@@ -1,4 +1,4 @@
-package io.redismq.send;
+package io.redismq.faults;
 
 import static io.redismq.support.Bed.eventually;
 import static io.redismq.support.Bed.inBackground;

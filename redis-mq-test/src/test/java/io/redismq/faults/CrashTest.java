@@ -1,4 +1,4 @@
-package io.redismq.crash;
+package io.redismq.faults;
 
 import static io.redismq.support.Bed.eventually;
 import static io.redismq.support.Bed.throughout;

@@ -1,4 +1,4 @@
-package io.redismq.crash;
+package io.redismq.faults;
 
 import io.redismq.ListenerSettings;
 import io.redismq.ListenerSettingsBuilder;
