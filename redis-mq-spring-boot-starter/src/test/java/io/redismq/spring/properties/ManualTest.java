@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -28,7 +29,8 @@ class ManualTest {
     private static final Path ROOT = Path.of("..");
     private static final Pattern JAVA = Pattern.compile("(?s)(?:<!-- from: (\\S+) -->\\s*)?```java\n(.*?)```");
     private static final Pattern YAML = Pattern.compile("(?s)```yaml\n(.*?)```");
-    private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:|#)([^)#]+)");
+    private static final Pattern LINK = Pattern.compile("\\]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)");
     private static final Pattern ROW = Pattern.compile("(?m)^\\| `([^`]+)` \\|([^|]*)\\|([^|]*)\\|$");
 
     static List<Path> pages() throws IOException {
@@ -73,9 +75,16 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void linksLeadSomewhere(Path page) throws IOException {
-        assertThat(find(LINK, page))
-                .allSatisfy(
-                        link -> assertThat(page.resolveSibling(link.group(1))).exists());
+        for (MatchResult link : find(LINK, page)) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(find(HEADING, target))
+                        .extracting(heading -> anchorOf(heading.group(1)))
+                        .as("the headings of %s", target)
+                        .contains(link.group(2));
+            }
+        }
     }
 
     @Test
@@ -124,6 +133,12 @@ class ManualTest {
 
     private static List<MatchResult> find(Pattern pattern, Path page) throws IOException {
         return pattern.matcher(Files.readString(page)).results().toList();
+    }
+
+    private static String anchorOf(String heading) {
+        return heading.toLowerCase(Locale.ROOT)
+                .replaceAll("[^\\p{L}\\d _-]", "")
+                .replace(' ', '-');
     }
 
     private static String withoutSpace(String code) {
