@@ -71,12 +71,18 @@ public final class RedisSentinelSet implements RedisDeployment {
         awaitReplication();
         // Left running, it would take writes for some seconds after the promotion, and lose them.
         old.stop();
+        promoteReplica();
+        rejoinAfterPromotion(old);
+    }
+
+    /** Runs {@code SENTINEL FAILOVER} and returns once it has begun. The old primary is left as it is. */
+    public void promoteReplica() {
+        RedisServer old = primary();
         RedisSentinelCommands<String, String> sentinel =
                 sentinels.get(0).admin().sentinelCommands();
         Poll.until(
                 "a failover has begun",
                 () -> !describes(sentinel.master(NAME), old) || "OK".equals(sentinel.failover(NAME)));
-        rejoinAfterPromotion(old);
     }
 
     /**

@@ -1,5 +1,7 @@
 package io.redismq.internal.redis;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.protocol.CommandType;
@@ -13,6 +15,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisSentinelConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** The library's own connections from one opening to the next close: two for each node, made when first used. */
@@ -31,6 +36,7 @@ final class Connections {
     private final Executor executor;
     private final Timers timers;
     private final boolean allowEviction;
+    private final @Nullable SentinelWatch sentinel;
     private volatile boolean closed;
 
     Connections(LettuceConnectionFactory factory, Executor executor, Timers timers, boolean allowEviction) {
@@ -41,6 +47,18 @@ final class Connections {
         topology = client instanceof RedisClusterClient
                 ? new ClusterTopology(factory, executor, this::clusterNodes)
                 : new SingleTopology((RedisClient) client);
+        RedisSentinelConfiguration set = factory.getSentinelConfiguration();
+        sentinel = set == null
+                ? null
+                : new SentinelWatch(
+                        (RedisClient) client,
+                        requireNonNull(requireNonNull(set.getMaster()).getName()),
+                        executor,
+                        timers,
+                        () -> links.values().forEach(link -> link.drop("Sentinel names another primary")));
+        if (sentinel != null) {
+            sentinel.ask();
+        }
     }
 
     Topology topology() {
@@ -58,7 +76,12 @@ final class Connections {
     void close() {
         closed = true;
         // Lettuce warns of a connection that is still closing when its client shuts down.
-        Futures.awaitEnd(Futures.all(links.values().stream().map(Link::close).toList()), Duration.ofSeconds(1));
+        Futures.awaitEnd(
+                Futures.all(Stream.concat(
+                                links.values().stream().map(Link::close),
+                                Stream.ofNullable(sentinel).map(SentinelWatch::close))
+                        .toList()),
+                Duration.ofSeconds(1));
         topology.close();
     }
 

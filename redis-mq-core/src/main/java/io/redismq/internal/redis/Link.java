@@ -60,12 +60,19 @@ final class Link {
 
     /** A connect that is under way ends its own session when it finds the link closed. */
     CompletableFuture<Void> close() {
-        Session last;
         synchronized (this) {
             closed = true;
+        }
+        return drop("redis-mq is closed");
+    }
+
+    /** Ends the session, so that the next caller connects anew. */
+    CompletableFuture<Void> drop(String reason) {
+        Session last;
+        synchronized (this) {
             last = connected();
         }
-        return last == null ? completedFuture(null) : last.end("redis-mq is closed");
+        return last == null ? completedFuture(null) : last.end(reason);
     }
 
     private void connect(CompletableFuture<Session> attempt) {
