@@ -17,9 +17,4 @@ public record Listener(
         ListenerSettings.Batch batch,
         Supplier<Source> source,
         Handler handler,
-        RunTimes times) {
-
-    public Listener(ListenerSettings settings, ListenerSettings.Batch batch, Supplier<Source> source, Handler handler) {
-        this(settings, batch, source, handler, RunTimes.IGNORED);
-    }
-}
+        RunTimes times) {}

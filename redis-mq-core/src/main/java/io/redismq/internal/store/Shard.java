@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Shard(QueueName queue, String key) {
 
-    private static final String BROADCAST = "mq:broadcast:";
-
     public static List<Shard> of(QueueName queue, int partitions) {
         if (queue.kind() == QueueName.Kind.TASKS) {
             return List.of(new Shard(queue, "mq:tasks:" + queue.key()));
@@ -24,15 +22,6 @@ public record Shard(QueueName queue, String key) {
                 : IntStream.range(0, partitions)
                         .mapToObj(index -> new Shard(queue, Keys.partition(queue.key(), index, partitions)))
                         .toList();
-    }
-
-    /** The group under which a broadcast listener's dead letters are kept. */
-    public static String broadcastGroup(String listenerId) {
-        return BROADCAST + listenerId;
-    }
-
-    public static boolean isBroadcast(String group) {
-        return group.startsWith(BROADCAST);
     }
 
     public Keys keys() {
