@@ -150,10 +150,19 @@ public final class RedisMq implements AutoCloseable {
         engine.stop();
     }
 
-    /** Stops the listeners, finishes the sends under way, and ends the library's connections and threads. */
+    /**
+     * Stops the listeners, finishes the sends under way, and ends the library's connections and threads. Called from
+     * a listener, it returns at once and finishes after that listener has.
+     */
     @Override
     public void close() {
         stopListeners();
+        if (engine.includesCaller()) {
+            var closer = new Thread(this::close, "redis-mq-closer");
+            closer.setDaemon(false);
+            closer.start();
+            return;
+        }
         transactions.close();
         chores.close();
         router.close();

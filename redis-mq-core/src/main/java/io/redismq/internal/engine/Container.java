@@ -51,8 +51,7 @@ final class Container implements MqListenerContainer {
     /** Stops the listeners together, so that they share one shutdown timeout. */
     static void stopAll(List<Container> containers) {
         // A handler that stops its own listener cannot wait for itself.
-        boolean fromHandler =
-                containers.stream().anyMatch(container -> container.load().includesCaller());
+        boolean fromHandler = containers.stream().anyMatch(Container::includesCaller);
         CompletableFuture<Void> all =
                 Futures.all(containers.stream().map(Container::end).toList());
         if (!fromHandler) {
@@ -85,6 +84,11 @@ final class Container implements MqListenerContainer {
         return tally.statistics(load());
     }
 
+    /** Whether this thread is inside the listener or one of its alerts, both of which a stop waits for. */
+    boolean includesCaller() {
+        return load().includesCaller() || reporter.isAlertingOnThisThread();
+    }
+
     private Load load() {
         Consumption consumption = latest;
         return consumption == null ? Load.NONE : consumption.load();
@@ -98,13 +102,18 @@ final class Container implements MqListenerContainer {
         var consumption = new Consumption(listener, shared, reporter);
         running = consumption;
         shared.keepAlive().acquire();
-        return stopped.thenCompose(done -> {
-            latest = consumption;
-            return consumption.start();
-        });
+        return stopped.thenCompose(done -> startUnlessEnded(consumption));
     }
 
-    private synchronized CompletableFuture<Void> end() {
+    private synchronized CompletableFuture<Void> startUnlessEnded(Consumption consumption) {
+        if (!consumption.equals(running)) {
+            return completedFuture(null);
+        }
+        latest = consumption;
+        return consumption.start();
+    }
+
+    synchronized CompletableFuture<Void> end() {
         Consumption consumption = running;
         if (consumption != null) {
             running = null;

@@ -7,13 +7,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 
 /** Runs the listeners of one instance. */
 public final class Engine {
 
     private final Shared shared;
     private final Map<String, Container> containers = new LinkedHashMap<>();
+    // Removed, and still finishing their messages.
+    private final Set<Container> leaving = ConcurrentHashMap.newKeySet();
     private boolean started;
 
     public Engine(Threads threads, Alerts alerts, int maxMessageSize, Duration shutdownTimeout) {
@@ -46,11 +51,14 @@ public final class Engine {
         Container container;
         synchronized (this) {
             container = containers.remove(id);
+            if (container == null) {
+                return false;
+            }
+            leaving.add(container);
         }
-        if (container != null) {
-            container.stop();
-        }
-        return container != null;
+        container.end().thenRun(() -> leaving.remove(container));
+        container.stop();
+        return true;
     }
 
     public synchronized Optional<MqListenerContainer> find(String id) {
@@ -69,7 +77,17 @@ public final class Engine {
     }
 
     public void stop() {
-        Container.stopAll(switchTo(false));
+        switchTo(false);
+        Container.stopAll(unfinished());
+    }
+
+    /** Whether this thread is one that a stop would wait for. */
+    public boolean includesCaller() {
+        return unfinished().stream().anyMatch(Container::includesCaller);
+    }
+
+    private synchronized List<Container> unfinished() {
+        return Stream.concat(containers.values().stream(), leaving.stream()).toList();
     }
 
     private synchronized List<Container> switchTo(boolean started) {

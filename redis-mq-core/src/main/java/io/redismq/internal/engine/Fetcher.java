@@ -73,7 +73,8 @@ final class Fetcher {
         if (ruling == Quarantine.Ruling.NOTHING) {
             dispatcher.expectNoMore();
         } else if (woken.get() || now - dueAt >= 0) {
-            int count = dispatcher.demand();
+            int count =
+                    Math.min(dispatcher.demand(), source.mayFetchAhead() ? Demand.MAX_COUNT : dispatcher.startable());
             if (count > 0) {
                 fetch(suspect ? 1 : count, suspect);
             }

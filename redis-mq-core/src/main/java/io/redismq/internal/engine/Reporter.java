@@ -32,6 +32,7 @@ final class Reporter {
     private final LogLimit retryLines = new LogLimit();
     private final LogLimit deadLines = new LogLimit();
     private final LogLimit otherLines = new LogLimit();
+    private volatile @Nullable Thread alerting;
 
     Reporter(ListenerSettings settings, Tally tally, Alerts alerts, Executor workers) {
         this.settings = settings;
@@ -63,6 +64,10 @@ final class Reporter {
         if (handlers > 0) {
             warn("has " + handlers + " more handlers that ignore their timeout; each holds a worker until it returns");
         }
+    }
+
+    boolean isAlertingOnThisThread() {
+        return Thread.currentThread().equals(alerting);
     }
 
     /** Calls {@code whenReported} once every alert for these deliveries is out. */
@@ -152,10 +157,13 @@ final class Reporter {
     }
 
     private void alert(Alert alert) {
+        alerting = Thread.currentThread();
         try {
             alert.raise();
         } catch (Throwable thrown) {
             warn("has an alert handler that failed: " + Traces.withoutMessages(thrown));
+        } finally {
+            alerting = null;
         }
     }
 

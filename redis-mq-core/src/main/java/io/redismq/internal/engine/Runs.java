@@ -59,13 +59,14 @@ final class Runs {
     @Nullable
     Slot start(Dispatcher dispatcher, long now) {
         while (canStart(now)) {
+            boolean hasRun = intake.hasHalves();
             List<Delivery> members = intake.take();
             if (isOwned(members, now)) {
                 var slot = new Slot(dispatcher, members, now);
                 slots.add(slot);
                 return slot;
             }
-            decideAll(members, Outcome.GiveBack.UNSTARTED);
+            decideAll(members, hasRun ? RUN_AGAIN : Outcome.GiveBack.UNSTARTED);
         }
         return null;
     }

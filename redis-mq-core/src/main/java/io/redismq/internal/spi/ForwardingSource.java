@@ -34,6 +34,11 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
+    public boolean mayFetchAhead() {
+        return inner.mayFetchAhead();
+    }
+
+    @Override
     public CompletableFuture<Void> close() {
         return inner.close();
     }

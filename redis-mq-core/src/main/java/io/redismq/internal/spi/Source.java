@@ -25,5 +25,10 @@ public interface Source {
     /** How long a message may wait for a worker before it goes back; zero if only free workers may ask. */
     Duration patience();
 
+    /** False while only free workers should ask, whatever the patience. */
+    default boolean mayFetchAhead() {
+        return true;
+    }
+
     CompletableFuture<Void> close();
 }

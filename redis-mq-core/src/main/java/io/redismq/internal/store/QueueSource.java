@@ -48,7 +48,8 @@ public final class QueueSource implements Source {
     private final @Nullable Sorter sorter;
     private volatile Runnable wake = () -> {};
     private volatile CompletableFuture<?> sorting = completedFuture(null);
-    private boolean dueFirst;
+    private volatile boolean contested;
+    private boolean dueFirst = true;
 
     /**
      * @param agreement must succeed before anything is fetched
@@ -133,6 +134,11 @@ public final class QueueSource implements Source {
     }
 
     @Override
+    public boolean mayFetchAhead() {
+        return !contested;
+    }
+
+    @Override
     public CompletableFuture<Void> close() {
         bell.close();
         Request request = recovery.addTo(reading.request(), System.nanoTime());
@@ -152,7 +158,6 @@ public final class QueueSource implements Source {
 
     private CompletableFuture<Fetched> take(String token, Demand demand) {
         long askedAt = System.nanoTime();
-        dueFirst = !dueFirst;
         Request request = recovery.addTo(reading.request(), askedAt)
                 .with("token", token)
                 .with("count", demand.count())
@@ -167,9 +172,14 @@ public final class QueueSource implements Source {
         long now = reply.number();
         long waitMicros = reply.number();
         int needs = (int) reply.number();
+        if (needs == 0) {
+            // A message that needs more room keeps its turn, or the room made for it would always go to others.
+            dueFirst = !dueFirst;
+        }
         boolean suspects = reply.flag();
         int lost = (int) reply.number();
         recovery.fetched(askedAt, now, reply.flag());
+        contested = reply.flag();
         List<Delivery> deliveries = members(token + "p", reply.bytesOrNull(), askedAt);
         List<Delivery> fresh = members(reply.text(), reply.bytesOrNull(), askedAt);
         List<DeadLetter> buried = oversize(reply.bytesOrNull(), now);

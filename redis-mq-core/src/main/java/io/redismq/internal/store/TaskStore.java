@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import io.redismq.QueueName;
 import io.redismq.SendResult;
 import io.redismq.SendResult.Status;
+import io.redismq.internal.redis.Call;
 import io.redismq.internal.redis.Keys;
 import io.redismq.internal.redis.Redis;
 import io.redismq.internal.redis.Reply;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Schedules, cancels and looks up the tasks of one queue. */
 public final class TaskStore implements Writer {
 
-    /** How long a task may wait for a worker. It is short, since a cancel must wait to learn whether it started. */
+    /** How long a task may wait for a worker. It is short, since a write to it must wait to learn whether it started. */
     static final Duration PATIENCE = Duration.ofMillis(50);
 
     private static final Duration DOUBT = Duration.ofMillis(400);
@@ -62,23 +63,14 @@ public final class TaskStore implements Writer {
 
     @Override
     public CompletableFuture<List<@Nullable SendResult>> write(List<? extends Write> batch, Transport transport) {
-        Outgoing.Verb verb = batch.get(0).outgoing().verb();
-        if (verb == Outgoing.Verb.CANCEL) {
-            return cancel(batch, transport, System.nanoTime() + DOUBT.toNanos());
-        }
-        Request request = new Request()
-                .with("ifAbsent", verb == Outgoing.Verb.SCHEDULE_IF_ABSENT)
-                .with("tasks", Lists.transform(batch, TaskStore::task));
-        return transport.send(SCHEDULE.on(keys, request)).thenApply(reply -> results(batch, reply));
+        return write(batch, transport, System.nanoTime() + DOUBT.toNanos());
     }
 
     /** Asks again about each task that may be waiting for a worker, until it has come back, ended or surely started. */
-    private CompletableFuture<List<@Nullable SendResult>> cancel(
+    private CompletableFuture<List<@Nullable SendResult>> write(
             List<? extends Write> batch, Transport transport, long sureAt) {
-        Request request = new Request()
-                .with("ids", Lists.transform(batch, TaskStore::id))
-                .with("doubtFor", System.nanoTime() - sureAt < 0 ? DOUBT : null);
-        return transport.send(CANCEL.on(keys, request)).thenCompose(reply -> {
+        Request request = new Request().with("doubtFor", System.nanoTime() - sureAt < 0 ? DOUBT : null);
+        return transport.send(call(batch, request)).thenCompose(reply -> {
             List<@Nullable SendResult> results = results(batch, reply);
             List<Write> undecided = IntStream.range(0, batch.size())
                     .filter(i -> results.get(i) == null)
@@ -88,7 +80,7 @@ public final class TaskStore implements Writer {
                 return completedFuture(results);
             }
             return redis.pause(ASK_AGAIN)
-                    .thenCompose(over -> cancel(undecided, transport, sureAt))
+                    .thenCompose(over -> write(undecided, transport, sureAt))
                     .exceptionally(TaskStore::partlyDone)
                     .thenApply(later -> {
                         Iterator<@Nullable SendResult> decided = later.iterator();
@@ -96,6 +88,15 @@ public final class TaskStore implements Writer {
                         return results;
                     });
         });
+    }
+
+    private Call call(List<? extends Write> batch, Request request) {
+        Outgoing.Verb verb = batch.get(0).outgoing().verb();
+        if (verb == Outgoing.Verb.CANCEL) {
+            return CANCEL.on(keys, request.with("ids", Lists.transform(batch, TaskStore::id)));
+        }
+        request.with("ifAbsent", verb == Outgoing.Verb.SCHEDULE_IF_ABSENT);
+        return SCHEDULE.on(keys, request.with("tasks", Lists.transform(batch, TaskStore::task)));
     }
 
     /** The batch must not be repeated or called refused, since the rest of it has taken effect. */

@@ -1,9 +1,10 @@
 -- Leases due records and fresh messages, after returning what dead or unlucky consumers left behind.
 -- request: token, count, startable, bytes, maxSize, lease, abandoned, reclaim, askedAt, sweep, dueFirst, suspect, ordered
--- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again,
+-- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again, contested,
 --   parked copy, fresh token, fresh copy, packed oversize notices
 --#include include/call
 --#include $source
+--#include include/ahead
 --#include include/reclaim
 --#include include/unsorted
 
@@ -16,7 +17,7 @@ local lost, sweepAgain = 0, false
 if request.reclaim and reclaimExpired() and request.sweep then lost, sweepAgain = source.sweep(buryOversize) end
 
 if redis.call('HEXISTS', KEYS.state, 'paused') == 1 then
-  return { now, -1, 0, 0, lost, 0, false, '', false, #oversize > 0 and cmsgpack.pack(oversize) }
+  return { now, -1, 0, 0, lost, 0, 0, false, '', false, #oversize > 0 and cmsgpack.pack(oversize) }
 end
 
 local due, suspects = tonumber(redis.call('ZRANGE', KEYS.schedule, '0', '0', 'WITHSCORES')[2]) or math.huge, 0
@@ -48,7 +49,7 @@ else
   fillFromSchedule()
 end
 
--- Tells a cancel that a leased task may be waiting for a worker.
+-- Tells writers that a leased task may be waiting for a worker.
 if taken > (request.startable or taken) then redis.call('HSET', KEYS.totals, 'aheadAt', now) end
 
 local wait = 0
@@ -58,6 +59,6 @@ if taken < request.count and not (cutShort or sweepAgain or request.suspect) the
   wait = soonest == math.huge and -1 or math.min(math.max(0, math.ceil(soonest - now)), 1e9)
 end
 return {
-  now, wait, needs, suspects, lost, sweepAgain and 1 or 0,
+  now, wait, needs, suspects, lost, sweepAgain and 1 or 0, request.startable and isContested() and 1 or 0,
   parked, freshToken or '', fresh or false, #oversize > 0 and cmsgpack.pack(oversize),
 }

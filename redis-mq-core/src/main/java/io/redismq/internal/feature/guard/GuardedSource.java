@@ -115,7 +115,7 @@ final class GuardedSource extends ForwardingSource {
         for (int i = 0; i < keyed.size(); i++) {
             claims.put(keyed.get(i), new Held(found.get(i), owner));
         }
-        return redis.call(scope.begin(found, owner, settings.lease())).thenAccept(reply -> {
+        return redis.call(scope.begin(found, owner, claimTime(keyed))).thenAccept(reply -> {
             Iterator<Delivery> asked = keyed.iterator();
             for (State state : GuardScope.states(reply)) {
                 Delivery delivery = asked.next();
@@ -125,6 +125,12 @@ final class GuardedSource extends ForwardingSource {
                 }
             }
         });
+    }
+
+    /** Ends just before the lease. A redelivery that met the claim would be deferred, which forgets its crashes. */
+    private Duration claimTime(List<Delivery> fetched) {
+        long elapsed = System.nanoTime() - fetched.get(0).lease().fetchedAt();
+        return settings.lease().minus(settings.lease().dividedBy(20)).minusNanos(elapsed);
     }
 
     private static Fetched unclaimed(Fetched fetched, Throwable failure) {
