@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -40,7 +39,7 @@ public final class ListenerLayers {
     /** @throws MqConfigurationException if the settings cannot work */
     public ListenerSettings settings(boolean batchListener) {
         ListenerSettingsBuilder builder = ListenerSettings.builder(id);
-        Source source = source();
+        ListenerSource source = ListenerSource.of(id, specific, defaults);
         String[] keys = source.keys().toArray(String[]::new);
         switch (source.kind()) {
             case LIST -> builder.list(keys);
@@ -117,66 +116,8 @@ public final class ListenerLayers {
         find(layer -> layer.idempotency().store()).ifPresent(builder::idempotencyStore);
     }
 
-    private record Source(Kind kind, List<String> keys) {}
-
-    private Source source() {
-        List<Source> found = sources(specific);
-        if (found.isEmpty()) {
-            found = sources(List.of(defaults));
-        }
-        if (found.size() == 1) {
-            return found.get(0);
-        }
-        String properties = RedisMqProperties.PREFIX + ".listeners." + id;
-        if (found.isEmpty()) {
-            throw new MqConfigurationException(
-                    "Listener '" + id + "' has no source.",
-                    "Set " + properties + ".list, .stream or .tasks, or switch it off with " + properties
-                            + ".enabled=false.");
-        }
-        throw new MqConfigurationException(
-                "Listener '" + id + "' has more than one source: "
-                        + String.join(
-                                " and ",
-                                found.stream()
-                                        .map(source -> RelaxedNames.uniform(
-                                                        source.kind().name()) + " " + source.keys())
-                                        .toList())
-                        + ".",
-                "Keep one of list, lists, stream, streams and tasks, in " + properties
-                        + " and the annotation together.");
-    }
-
-    private static List<Source> sources(List<ListenerProperties> layers) {
-        return Stream.of(
-                        sources(layers, Kind.LIST, ListenerProperties::list, ListenerProperties::lists),
-                        sources(layers, Kind.STREAM, ListenerProperties::stream, ListenerProperties::streams),
-                        sources(layers, Kind.TASKS, ListenerProperties::tasks, layer -> null))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    /** The sources of one kind, from the first layer that speaks of that kind. */
-    private static List<Source> sources(
-            List<ListenerProperties> layers, Kind kind, Setting<String> one, Setting<List<String>> several) {
-        List<Source> found = new ArrayList<>();
-        for (ListenerProperties layer : layers) {
-            String key = Values.text(one.of(layer));
-            List<String> keys = several.of(layer);
-            if (key != null) {
-                found.add(new Source(kind, List.of(key)));
-            }
-            if (keys != null && !keys.isEmpty()) {
-                found.add(new Source(kind, Values.texts(keys)));
-            }
-            if (one.of(layer) != null || keys != null) {
-                break;
-            }
-        }
-        return found;
-    }
-
-    private interface Setting<T> {
+    /** Reads one setting from a layer. */
+    interface Setting<T> {
         @Nullable
         T of(ListenerProperties layer);
     }
