@@ -4,15 +4,16 @@
 -- result: wait, whether the ledger is in use, how many reports were outdated, their ids, then the due ids
 --#include include/call
 --#include include/schedule
---#include include/scores
 --#include feature/delayed/ledger
 
 local LIMIT = 256
 
 -- Also the first write, which lets a full server go on firing.
 redis.call('ZREM', KEYS.leases, '')
-forgetUpTo(KEYS.seen, horizon, 1000)
-forgetUpTo(KEYS.fired, horizon, 1000)
+local oldSeen = math.min(redis.call('ZCOUNT', KEYS.seen, '-inf', horizon), 1000)
+if oldSeen > 0 then redis.call('ZREMRANGEBYRANK', KEYS.seen, 0, oldSeen - 1) end
+local oldFired = math.min(redis.call('ZCOUNT', KEYS.fired, '-inf', horizon), 1000)
+if oldFired > 0 then redis.call('ZREMRANGEBYRANK', KEYS.fired, 0, oldFired - 1) end
 
 -- An expiry that came before the read of the last firing was part of that firing.
 local function isNews(report)
@@ -46,8 +47,9 @@ local due, bytes = redis.call('ZRANGEBYSCORE', KEYS.expiries, '-inf', now, 'LIMI
 for i = 1, #due do
   if bytes > 1000000 then due[i] = nil else bytes = bytes + #due[i] end
 end
+local first = tonumber(redis.call('ZRANGE', KEYS.expiries, 0, 0, 'WITHSCORES')[2]) or math.huge
 return {
-  waitUntil(firstScore(KEYS.expiries)),
+  math.min(math.max(0, math.ceil(first - now)), 1e9),
   redis.call('EXISTS', KEYS.expiries, KEYS.seen, KEYS.fired),
   #outdated, outdated, due,
 }
