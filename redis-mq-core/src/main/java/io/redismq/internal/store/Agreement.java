@@ -33,7 +33,7 @@ final class Agreement {
     CompletableFuture<Void> check() {
         CompletableFuture<Void> last = check;
         if (last == null || last.isCompletedExceptionally()) {
-            Keys keys = Shard.of(settings.queue(), 1).get(0).keys();
+            Keys keys = Shard.whole(settings.queue()).keys();
             var request =
                     new Request().with("partitions", settings.partitions()).with("record", binding);
             last = redis.call(AGREE.on(keys, request)).thenAccept(reply -> compare(reply.number(), keys));

@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Shard(QueueName queue, String key) {
 
+    /** The queue as if it had no partitions, which is where what they share is kept. */
+    public static Shard whole(QueueName queue) {
+        return new Shard(queue, queue.kind() == QueueName.Kind.TASKS ? "mq:tasks:" + queue.key() : queue.key());
+    }
+
     public static List<Shard> of(QueueName queue, int partitions) {
-        if (queue.kind() == QueueName.Kind.TASKS) {
-            return List.of(new Shard(queue, "mq:tasks:" + queue.key()));
-        }
-        return partitions == 1
-                ? List.of(new Shard(queue, queue.key()))
+        return partitions == 1 || queue.kind() == QueueName.Kind.TASKS
+                ? List.of(whole(queue))
                 : IntStream.range(0, partitions)
                         .mapToObj(index -> new Shard(queue, Keys.partition(queue.key(), index, partitions)))
                         .toList();

@@ -45,7 +45,7 @@ public final class TaskStore implements Writer {
 
     public TaskStore(Redis redis, QueueName queue) {
         this.redis = redis;
-        keys = Shard.of(queue, 1).get(0).keys();
+        keys = Shard.whole(queue).keys();
     }
 
     public Optional<Duration> remaining(String id) {

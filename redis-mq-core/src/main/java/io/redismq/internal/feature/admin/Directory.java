@@ -87,14 +87,13 @@ record Directory(Redis redis, LocalQueues local, Catalog catalog) {
 
     /** Redis knows the number of partitions, even of a queue that this instance has no settings for. */
     private CompletableFuture<List<Shard>> shards(QueueName queue) {
-        List<Shard> whole = Shard.of(queue, 1);
+        Shard whole = Shard.whole(queue);
         if (queue.kind() == QueueName.Kind.TASKS) {
-            return completedFuture(whole);
+            return completedFuture(List.of(whole));
         }
         var request = new Request()
                 .with("partitions", local.destinations().settingsOf(queue).partitions());
-        return redis.call(AGREE.on(whole.get(0).keys(), request))
-                .thenApply(reply -> Shard.of(queue, (int) reply.number()));
+        return redis.call(AGREE.on(whole.keys(), request)).thenApply(reply -> Shard.of(queue, (int) reply.number()));
     }
 
     /** A stream that Redis refuses to show stays in the list, and its status says why. */

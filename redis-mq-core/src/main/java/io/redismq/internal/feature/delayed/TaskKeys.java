@@ -23,7 +23,7 @@ record TaskKeys(String prefix) {
 
     /** A ledger shares the slot of its code's task queue, so that firing is one step. */
     Keys ledgerOf(int code) {
-        return Shard.of(TaskName.queueOf(code), 1).get(0).keys().with(prefix, "expiries", "seen", "fired");
+        return Shard.whole(TaskName.queueOf(code)).keys().with(prefix, "expiries", "seen", "fired");
     }
 
     /** Null if the key, which starts with the prefix, names no task. */

@@ -19,9 +19,9 @@ import java.util.concurrent.CompletableFuture;
 /** The idempotency keys of one scope. As a chore, it forgets those past their retention. */
 final class GuardScope implements Chore {
 
-    private static final Script BEGIN = Script.named("feature/guard-begin");
-    private static final Script UPDATE = Script.named("feature/guard-update");
-    private static final Script SWEEP = Script.named("feature/guard-sweep");
+    private static final Script BEGIN = Script.named("feature/guard/begin");
+    private static final Script UPDATE = Script.named("feature/guard/update");
+    private static final Script SWEEP = Script.named("feature/guard/sweep");
     private static final Duration SWEEP_EVERY = Duration.ofSeconds(3);
     private static final int LONGEST_KEY = 128;
 

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 /** Takes permits from Redis before it leases anything, and returns those it found no message for. */
 public final class RateLimitedSource extends ForwardingSource {
 
-    private static final Script PERMITS = Script.named("feature/rate-limit");
+    private static final Script PERMITS = Script.named("feature/ratelimit/permits");
     // Lets an instance that wakes a little late catch up, and is all the burst there is after idling.
     private static final Duration SLACK = Duration.ofMillis(20);
 
@@ -35,7 +35,7 @@ public final class RateLimitedSource extends ForwardingSource {
     public RateLimitedSource(Source inner, Redis redis, QueueName queue, ListenerSettings.RateLimit limit) {
         super(inner);
         this.redis = redis;
-        this.keys = Shard.of(queue, 1).get(0).keys().with(queue.group(), "rate");
+        this.keys = Shard.whole(queue).keys().with(queue.group(), "rate");
         this.intervalMicros = (double) Micros.of(limit.period()) / limit.permits();
     }
 

@@ -35,7 +35,7 @@ public record SeriesStore(Redis redis, DirectWrites writes, Payloads payloads) i
     private static final Duration RESTORE_EVERY = Duration.ofSeconds(5);
 
     static Keys keysOf(String queue) {
-        return Shard.of(QueueName.tasks(queue), 1).get(0).keys().with(null, "series", "ticks");
+        return Shard.whole(QueueName.tasks(queue)).keys().with(null, "series", "ticks");
     }
 
     @Override
