@@ -45,11 +45,11 @@ final class Consumption {
         fetcher = new Fetcher(source, coordinator, dispatcher, memory, quarantine, this::fetched);
     }
 
-    /** The future ends with the first fetch, and fails if that does. */
+    /** The future ends once the listener has its place and has fetched, and fails if that fetch does. */
     CompletableFuture<Void> start() {
         source.open(fetcher::wake);
         fetcher.wake();
-        return firstFetch;
+        return CompletableFuture.allOf(source.join(), firstFetch);
     }
 
     /** Stops fetching. The future ends once all that was held is settled or given back, and reported. */

@@ -19,6 +19,11 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
+    public CompletableFuture<Void> join() {
+        return inner.join();
+    }
+
+    @Override
     public CompletableFuture<Void> settle(List<Delivery> deliveries) {
         return inner.settle(deliveries);
     }

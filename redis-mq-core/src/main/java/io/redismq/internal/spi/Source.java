@@ -13,6 +13,9 @@ public interface Source {
     /** Starts the source. It calls {@code wake} whenever a fetch may find something sooner than it last said. */
     void open(Runnable wake);
 
+    /** Takes the listener's place in every part of the source, and keeps it until the close. Never fails. */
+    CompletableFuture<Void> join();
+
     /** Leases new messages, due retries and messages of expired leases alike. */
     CompletableFuture<Fetched> fetch(Demand demand);
 

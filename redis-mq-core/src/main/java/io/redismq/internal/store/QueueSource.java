@@ -44,6 +44,7 @@ public final class QueueSource implements Source {
     private final Script renew;
     private final Recovery recovery;
     private final Doorbell bell;
+    private final Presence presence;
     private final Supplier<CompletableFuture<Void>> agreement;
     private final @Nullable Sorter sorter;
     private volatile Runnable wake = () -> {};
@@ -70,6 +71,7 @@ public final class QueueSource implements Source {
         settle = Script.named("queue/settle", shard.source());
         renew = Script.named("queue/renew", shard.source());
         recovery = new Recovery(reading.lease());
+        presence = new Presence(redis, reading, agreement);
         bell = new Doorbell(List.of(keys.name("source"), keys.name("state")), () -> wake.run());
         sorter = messageKeys == null ? null : new Sorter(redis, reading, messageKeys);
     }
@@ -77,6 +79,11 @@ public final class QueueSource implements Source {
     @Override
     public void open(Runnable wake) {
         this.wake = wake;
+    }
+
+    @Override
+    public CompletableFuture<Void> join() {
+        return reading.shard().isStream() ? presence.show() : completedFuture(null);
     }
 
     @Override
@@ -142,7 +149,8 @@ public final class QueueSource implements Source {
     public CompletableFuture<Void> close() {
         bell.close();
         Request request = recovery.addTo(reading.request(), System.nanoTime());
-        return sorting.handle((sorted, failure) -> request)
+        return CompletableFuture.allOf(sorting, presence.end())
+                .handle((sorted, failure) -> request)
                 .thenCompose(farewell -> redis.call(reading.farewell().on(keys, farewell)))
                 .thenAccept(reply -> {});
     }

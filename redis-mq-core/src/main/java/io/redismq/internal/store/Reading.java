@@ -58,7 +58,7 @@ public final class Reading {
             common.with("group", group)
                     .with("consumer", Objects.requireNonNullElse(stream.consumerName(), "redis-mq-" + Tokens.next()))
                     .with("foreignClaimAfter", stream.foreignClaimAfter())
-                    .with("broadcast", broadcast ? Comparators.max(lease, LEAST_BROADCAST_GRACE) : null)
+                    .with("broadcast", broadcast ? grace() : null)
                     .with("mostPending", mostPending)
                     .with("declared", destination.groups())
                     .with("deleteOnAck", destination.deleteOnAck());
@@ -78,6 +78,16 @@ public final class Reading {
         return shard.isStream() ? mostPending : 0;
     }
 
+    /** How often the reader must show that it is alive; null if its group never expires. */
+    @Nullable
+    Duration heartbeat() {
+        return broadcast ? grace().dividedBy(3) : null;
+    }
+
+    private Duration grace() {
+        return Comparators.max(lease, LEAST_BROADCAST_GRACE);
+    }
+
     Keys keys() {
         return shard.keys(group);
     }
@@ -92,7 +102,7 @@ public final class Reading {
     }
 
     /** Notes where the group must start if it has to be made again, so that it misses nothing. */
-    void advance(long fetchedAtMicros, List<Delivery> fresh) {
+    synchronized void advance(long fetchedAtMicros, List<Delivery> fresh) {
         if (!broadcast) {
             start = "0";
         } else if (!fresh.isEmpty()) {

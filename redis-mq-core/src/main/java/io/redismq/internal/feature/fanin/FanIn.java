@@ -52,6 +52,12 @@ public final class FanIn implements Source {
     }
 
     @Override
+    public CompletableFuture<Void> join() {
+        return Futures.all(
+                branches.stream().map(branch -> branch.source().join()).toList());
+    }
+
+    @Override
     public CompletableFuture<Fetched> fetch(Demand demand) {
         List<Branch> asked = choose(demand);
         return asked.isEmpty()
