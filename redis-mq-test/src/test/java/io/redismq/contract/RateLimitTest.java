@@ -18,9 +18,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+// Permits that pass while other tests hold the processor are not made up.
+@Isolated
 class RateLimitTest {
 
     private static final Duration SECOND = Duration.ofSeconds(1);
