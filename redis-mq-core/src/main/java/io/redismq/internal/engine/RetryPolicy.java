@@ -11,14 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Decides between another run and a dead letter. */
 record RetryPolicy(RetrySettings settings) {
 
-    // The first two crashes may be a neighbour's doing. From then on the message runs alone.
-    private static final int MAX_CRASHES = 5;
     private static final double JITTER = 0.1;
 
     /** A dead letter for a message that must not run again, or null. */
     @Nullable
     Outcome screen(Delivery delivery) {
-        return delivery.crashes() < MAX_CRASHES
+        return !delivery.isLethal()
                 ? null
                 : Outcome.Dead.because("It was delivered " + delivery.crashes() + " times without an outcome,"
                         + " the last times alone; it probably kills or freezes the process");

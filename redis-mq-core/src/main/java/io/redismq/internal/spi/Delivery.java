@@ -15,6 +15,9 @@ public abstract class Delivery {
         DISOWNED
     }
 
+    // The first two crashes may be a neighbour's doing. From then on the message runs alone.
+    private static final int MAX_CRASHES = 5;
+
     private @Nullable Outcome outcome;
     private @Nullable Object payload;
     private Answer answer = Answer.NONE_YET;
@@ -34,6 +37,11 @@ public abstract class Delivery {
 
     /** How many leases in a row have expired with this message unsettled. */
     public abstract int crashes();
+
+    /** Whether it has met so many crashes that no code of the user's may see it again. */
+    public final boolean isLethal() {
+        return crashes() >= MAX_CRASHES;
+    }
 
     /** The time since the message was sent, fell due or was first fetched, by Redis's clock. */
     public abstract Duration age();

@@ -34,8 +34,12 @@ public final class TaskStore implements Writer {
     /** How long a task may wait for a worker. It is short, since a write to it must wait to learn whether it started. */
     static final Duration PATIENCE = Duration.ofMillis(50);
 
-    private static final Duration DOUBT = Duration.ofMillis(400);
-    private static final Duration ASK_AGAIN = Duration.ofMillis(5);
+    /** How long after a fetch ahead of the workers a leased task may not have started. */
+    public static final Duration DOUBT = Duration.ofMillis(400);
+
+    /** How soon a write that met such a task is tried again. */
+    public static final Duration ASK_AGAIN = Duration.ofMillis(5);
+
     private static final Script SCHEDULE = Script.named("tasks/schedule");
     private static final Script CANCEL = Script.named("tasks/cancel");
     private static final Script REMAINING = Script.named("tasks/remaining");

@@ -6,14 +6,17 @@ import io.redismq.internal.redis.Request;
 import io.redismq.internal.redis.Script;
 import io.redismq.internal.send.DirectWrites;
 import io.redismq.internal.spi.Micros;
+import io.redismq.internal.store.TaskStore;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** Keeps tasks as keys with a TTL. Each change goes to the ledger too, so that it needs no notification to last. */
 record KeyedTasks(Redis redis, TaskKeys keys, DirectWrites writes, CodedTasks queued) implements CodedTasks {
 
     private static final Script OVERRULE = Script.named("feature/delayed/ledger-write");
     private static final Script REMAINING = Script.named("feature/delayed/ledger-remaining");
+    private static final long TOO_EARLY = 2;
 
     @Override
     public void schedule(TaskName name, Duration delay) {
@@ -49,8 +52,18 @@ record KeyedTasks(Redis redis, TaskKeys keys, DirectWrites writes, CodedTasks qu
     }
 
     private boolean overrule(TaskName name, Request change) {
+        long sureAt = System.nanoTime() + TaskStore.DOUBT.toNanos();
         try {
-            return writes.run(OVERRULE.on(keys.ledgerOf(name.code()), change)).flag();
+            while (true) {
+                Request request =
+                        change.copy().with("doubtFor", System.nanoTime() - sureAt < 0 ? TaskStore.DOUBT : null);
+                long result = writes.run(OVERRULE.on(keys.ledgerOf(name.code()), request))
+                        .number();
+                if (result != TOO_EARLY) {
+                    return result == 1;
+                }
+                LockSupport.parkNanos(TaskStore.ASK_AGAIN.toNanos());
+            }
         } catch (SendException failure) {
             throw new SendException(
                     SendException.Reason.UNKNOWN,

@@ -100,6 +100,9 @@ final class GuardedSource extends ForwardingSource {
         List<Delivery> keyed = new ArrayList<>(deliveries.size());
         List<String> found = new ArrayList<>(deliveries.size());
         for (Delivery delivery : deliveries) {
+            if (delivery.isLethal()) {
+                continue;
+            }
             try {
                 found.add(keys.apply(delivery));
                 keyed.add(delivery);
