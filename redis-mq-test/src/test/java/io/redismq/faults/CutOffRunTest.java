@@ -1,10 +1,12 @@
 package io.redismq.faults;
 
 import static io.redismq.support.Bed.eventually;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.redismq.ListenerSettings;
+import io.redismq.MqListener;
 import io.redismq.MqListenerContainer;
 import io.redismq.QueueName;
 import io.redismq.setup.RedisMq;
@@ -17,8 +19,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -33,41 +35,34 @@ class CutOffRunTest {
     private final RedisServer redis = bed.use(RedisServer.start());
     private final RedisMq producer = bed.instance();
     private final TestQueue queue = new TestQueue(bed, QueueName.Kind.LIST);
+    private final List<FaultProxy> networks = new CopyOnWriteArrayList<>();
+    private final AtomicInteger crashes = new AtomicInteger();
 
     public record Job(String name) {
-        private static final AtomicBoolean cold = new AtomicBoolean(true);
+        private static final AtomicReference<Runnable> whileFindingKey = new AtomicReference<>(() -> {});
 
-        /** Slow the first time, as in a JVM that has just started. */
         public String key() {
-            if (cold.getAndSet(false)) {
-                Uninterruptibles.sleepUninterruptibly(LEASE.dividedBy(4));
-            }
+            requireNonNull(whileFindingKey.get()).run();
             return name;
         }
     }
 
     @Test
     void anIdempotencyKeyDoesNotMakeRedisForgetCrashes() {
-        queue.send(producer, new Job("killer"));
-        ListenerSettings settings =
-                queue.settings().lease(LEASE).idempotencyKey("payload.key()").build();
-        var crashes = new AtomicInteger();
+        // Slow the first time, as in a JVM that has just started.
+        Job.whileFindingKey.set(() -> {
+            Job.whileFindingKey.set(() -> {});
+            Uninterruptibles.sleepUninterruptibly(LEASE.dividedBy(4));
+        });
 
-        while (crashes.get() <= 5 && queue.keys("dead").isEmpty()) {
-            int before = crashes.get();
-            FaultProxy network = bed.closing(FaultProxy.to(redis));
-            RedisMq victim = behind(network);
-            victim.listeners().register(settings, Job.class, message -> {
-                network.refuse();
-                crashes.incrementAndGet();
-            });
-            eventually(() -> assertThat(
-                            crashes.get() > before || !queue.keys("dead").isEmpty())
-                    .isTrue());
-            Bed.inBackground(victim::close);
-        }
+        assertThat(crashesUntilDead(message -> crash())).isBetween(1, 5);
+    }
 
-        assertThat(crashes.get()).isBetween(1, 5);
+    @Test
+    void aMessageThatKillsWhileItsKeyIsFoundBecomesADeadLetterToo() {
+        Job.whileFindingKey.set(this::crash);
+
+        assertThat(crashesUntilDead(message -> {})).isBetween(1, 5);
     }
 
     @Test
@@ -96,6 +91,29 @@ class CutOffRunTest {
         queue.awaitDrained();
         eventually(() -> assertThat(ids).hasSize(4));
         assertThat(Set.copyOf(ids)).hasSize(2);
+    }
+
+    /** Gives one message to one instance after another, each on a network of its own. */
+    private int crashesUntilDead(MqListener<Job> listener) {
+        queue.send(producer, new Job("killer"));
+        ListenerSettings settings =
+                queue.settings().lease(LEASE).idempotencyKey("payload.key()").build();
+        while (crashes.get() <= 5 && queue.keys("dead").isEmpty()) {
+            int before = crashes.get();
+            networks.add(bed.closing(FaultProxy.to(redis)));
+            RedisMq victim = behind(networks.get(before));
+            victim.listeners().register(settings, Job.class, listener);
+            eventually(() -> assertThat(
+                            crashes.get() > before || !queue.keys("dead").isEmpty())
+                    .isTrue());
+            Bed.inBackground(victim::close);
+        }
+        return crashes.get();
+    }
+
+    private void crash() {
+        networks.get(crashes.get()).refuse();
+        crashes.incrementAndGet();
     }
 
     private RedisMq behind(FaultProxy network) {
