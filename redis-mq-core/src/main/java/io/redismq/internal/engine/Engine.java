@@ -39,6 +39,10 @@ public final class Engine {
         try {
             if (startNow) {
                 container.start();
+                if (!isStarted()) {
+                    // A stop came between, and may have missed it.
+                    container.stop();
+                }
             }
             return container;
         } catch (MqConfigurationException mistake) {
@@ -84,6 +88,10 @@ public final class Engine {
     /** Whether this thread is one that a stop would wait for. */
     public boolean includesCaller() {
         return unfinished().stream().anyMatch(Container::includesCaller);
+    }
+
+    private synchronized boolean isStarted() {
+        return started;
     }
 
     private synchronized List<Container> unfinished() {

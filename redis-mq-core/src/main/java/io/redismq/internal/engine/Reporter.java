@@ -1,5 +1,7 @@
 package io.redismq.internal.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import com.google.common.util.concurrent.MoreExecutors;
 import io.redismq.DeadLetter;
@@ -13,6 +15,7 @@ import io.redismq.internal.spi.LogLimit;
 import io.redismq.internal.spi.Outcome;
 import io.redismq.internal.spi.RedisFailure;
 import io.redismq.internal.spi.Traces;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -112,7 +115,7 @@ final class Reporter {
                         "Listener '{}' failed on attempt {} of message {}, and retries it in {} ms{}: {}",
                         settings.id(),
                         delivery.failures() + 1,
-                        printable(delivery.id()),
+                        printable(delivery.id(), delivery.envelope().payload()),
                         retry.delay().toMillis(),
                         note,
                         Traces.withoutMessages(retry.thrown()));
@@ -134,7 +137,7 @@ final class Reporter {
             log.error(
                     "Listener '{}' made message {} of {} a dead letter{}: {}",
                     settings.id(),
-                    printable(letter.messageId()),
+                    printable(letter.messageId(), letter.payload()),
                     letter.queue(),
                     note,
                     safeCause.get());
@@ -174,8 +177,11 @@ final class Reporter {
         }
     }
 
-    /** Producers choose ids, so one must not be able to forge a log line. */
-    private static String printable(String id) {
+    /** Producers choose ids, so one must not forge a log line, nor give away a task that is its own id. */
+    private static String printable(String id, byte @Nullable [] payload) {
+        if (Arrays.equals(id.getBytes(UTF_8), payload)) {
+            return "(named by its payload)";
+        }
         return "'" + Ascii.truncate(id, 100, "...").replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?") + "'";
     }
 }
