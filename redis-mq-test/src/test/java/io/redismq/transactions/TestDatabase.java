@@ -29,10 +29,10 @@ final class TestDatabase implements AutoCloseable {
             this.platform = platform;
         }
 
-        /** Skips the test if nobody has said where the server is. */
-        String url() {
+        /** Skips the test if nobody has said where the server is. H2 locks all schemas to change one, so none share a database. */
+        String url(String schema) {
             String variable = "TEST_" + name() + "_URL";
-            String url = this == H2 ? "jdbc:h2:mem:tests;DB_CLOSE_DELAY=-1" : System.getenv(variable);
+            String url = this == H2 ? "jdbc:h2:mem:" + schema + ";DB_CLOSE_DELAY=-1" : System.getenv(variable);
             assumeTrue(url != null, variable + " is not set");
             return url;
         }
@@ -65,7 +65,7 @@ final class TestDatabase implements AutoCloseable {
     /** Another pool on the same schema. */
     HikariDataSource pool(Consumer<HikariDataSource> settings) {
         var pool = new HikariDataSource();
-        pool.setJdbcUrl(product.url());
+        pool.setJdbcUrl(product.url(schema));
         pool.setMinimumIdle(0);
         pool.setMaximumPoolSize(16);
         switch (product) {
@@ -115,6 +115,8 @@ final class TestDatabase implements AutoCloseable {
     }
 
     private void administer(String sql) {
-        JdbcClient.create(new DriverManagerDataSource(product.url())).sql(sql).update();
+        JdbcClient.create(new DriverManagerDataSource(product.url(schema)))
+                .sql(sql)
+                .update();
     }
 }
