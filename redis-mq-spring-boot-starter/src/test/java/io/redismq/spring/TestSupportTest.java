@@ -25,6 +25,7 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 
 // The application's own settings would not work on the test's server. Port 0 is one that nothing can listen on.
 @SpringBootTest(
+        classes = TestSupportTest.Application.class,
         webEnvironment = WebEnvironment.NONE,
         properties = {
             "spring.data.redis.url=rediss://someone:secret@127.0.0.1:0/3",

@@ -48,6 +48,7 @@ import org.springframework.test.context.TestPropertySource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @SpringBootTest(
+        classes = TracingTest.Application.class,
         webEnvironment = WebEnvironment.NONE,
         properties = {
             "management.tracing.sampling.probability=1",
