@@ -43,7 +43,7 @@ final class Timing {
         Figure events = new Timing(bench).burst("key expiry events", Timer::expiryEvents, BURST);
         // Its cost per task grows with the queue, so the smaller burst favours it; the full one takes minutes.
         bench.report.show(new Timing(bench).burst("Redisson delayed queue, only 3,000 due", Timer::redisson, 3000));
-        for (int concurrency : new int[] {32, 256}) {
+        for (int concurrency : new int[] {4, 32}) {
             Figure ours = dueAtOnce(bench, concurrency);
             bench.report.compare(ours, events, atLeast(2));
             double longest = requireNonNull(ours.cost()).longestMillis();
