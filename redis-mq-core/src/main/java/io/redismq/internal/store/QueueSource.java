@@ -193,7 +193,7 @@ public final class QueueSource implements Source {
         List<DeadLetter> buried = oversize(reply.bytesOrNull(), now);
         reading.advance(now, fresh);
         long poll = bell.pollNanos(!deliveries.isEmpty() || !fresh.isEmpty(), POLL);
-        long wait = waitMicros < 0 ? poll : Math.min(poll, TimeUnit.MICROSECONDS.toNanos(waitMicros));
+        long wait = waitMicros < 0 ? poll : Math.min(poll, untilDue(waitMicros, askedAt));
         var fetched = new Fetched(deliveries, wait, needs, suspects, buried, lost, null);
         if (sorter == null || fresh.isEmpty()) {
             deliveries.addAll(fresh);
@@ -202,6 +202,13 @@ public final class QueueSource implements Source {
         // The next fetch waits for the sort, and what this one brought runs meanwhile.
         sorting = sorter.sort(fresh);
         return fetched.withWait(0);
+    }
+
+    /** Counted from the request, so that the next one reaches Redis at the due time and not a round trip after it. */
+    private static long untilDue(long waitMicros, long askedAt) {
+        return waitMicros == 0
+                ? 0
+                : Math.max(1, TimeUnit.MICROSECONDS.toNanos(waitMicros) - (System.nanoTime() - askedAt));
     }
 
     private List<Delivery> members(String token, byte @Nullable [] copy, long askedAt) {
