@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Tours the library on a Redis of its own, and ends. With {@code --live} it stays up and serves the dashboard. */
@@ -14,6 +15,8 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] args) throws InterruptedException {
+        // Looking for Docker is noisy, and comes before Spring Boot has set logging up.
+        LoggingSystem.get(Demo.class.getClassLoader()).beforeInitialize();
         boolean live = List.of(args).contains("--live");
         var application = new SpringApplication(Demo.class);
         if (live) {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** Lets the gateways push to a Redis of its own, waits until every reading is stored, and says how it went. */
@@ -17,6 +18,8 @@ public final class IotPlatform {
     private IotPlatform() {}
 
     public static void main(String[] args) throws InterruptedException {
+        // Looking for Docker is noisy, and comes before Spring Boot has set logging up.
+        LoggingSystem.get(IotPlatform.class.getClassLoader()).beforeInitialize();
         var application = new SpringApplication(IotPlatform.class);
         try (RedisServer redis = RedisServer.start()) {
             application.setDefaultProperties(Map.copyOf(redis.properties()));

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -16,6 +17,8 @@ public class Shop {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     public static void main(String[] arguments) throws InterruptedException {
+        // Looking for Docker is noisy, and comes before Spring Boot has set logging up.
+        LoggingSystem.get(Shop.class.getClassLoader()).beforeInitialize();
         Audit audit;
         try (RedisServer redis = RedisServer.start();
                 ConfigurableApplicationContext shop = new SpringApplicationBuilder(Shop.class)
