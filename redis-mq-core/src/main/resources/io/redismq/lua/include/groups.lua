@@ -1,4 +1,5 @@
 --#include include/type
+--#include include/created
 -- What every stream script needs to know of groups and entry ids.
 
 local function named(flat)
@@ -20,8 +21,7 @@ local function isBefore(a, b)
 end
 
 local function createGroup(name, start)
-  -- Only a stream of our own making is trimmed by default.
-  if not expectType('stream') then redis.call('HSET', KEYS.info, 'created', 1) end
+  if not expectType('stream') then markCreated() end
   local reply = redis.pcall('XGROUP', 'CREATE', KEYS.source, name, start, 'MKSTREAM')
   if reply.err and not reply.err:find('BUSYGROUP') then error(reply.err, 0) end
 end

@@ -3,6 +3,7 @@
 -- result: now, wait (-1: until woken), bytes needed to go on, suspects, lost, sweep again, contested,
 --   parked copy, fresh token, fresh copy, packed oversize notices
 --#include include/call
+--#include include/wait
 --#include $source
 --#include include/ahead
 --#include include/reclaim
@@ -56,7 +57,7 @@ local wait = 0
 if taken < request.count and not (cutShort or sweepAgain or request.suspect) then
   local expiry = request.reclaim and redis.call('ZRANGE', KEYS.leases, 0, 0, 'WITHSCORES')[2]
   local soonest = math.min(due, tonumber(expiry) or math.huge)
-  wait = soonest == math.huge and -1 or math.min(math.max(0, math.ceil(soonest - now)), 1e9)
+  wait = soonest == math.huge and -1 or waitUntil(soonest)
 end
 return {
   now, wait, needs, suspects, lost, sweepAgain and 1 or 0, request.startable and isContested() and 1 or 0,

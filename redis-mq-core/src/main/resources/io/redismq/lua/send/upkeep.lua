@@ -2,6 +2,7 @@
 -- request: declared, maxLength, maxAge, deleteOnAck
 -- result: wait (-1: nothing is due), how many delayed sends and ids remain, then expired broadcast groups
 --#include include/call
+--#include include/wait
 --#include $sink
 --#include include/delayed
 
@@ -25,7 +26,7 @@ end
 
 local soonest = (sink.tidy() or stale == 2000) and now or firstDelayed()
 return {
-  soonest == math.huge and -1 or math.min(math.max(0, math.ceil(soonest - now)), 1e9),
+  soonest == math.huge and -1 or waitUntil(soonest),
   redis.call('ZCARD', KEYS.delayed) + redis.call('ZCARD', KEYS.sent),
   redis.call('ZRANGEBYSCORE', KEYS.readers, '-inf', now, 'LIMIT', 0, 10),
 }

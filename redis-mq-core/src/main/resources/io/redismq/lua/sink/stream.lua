@@ -11,7 +11,7 @@ function sink.append(body)
   local id = redis.call('XADD', KEYS.source, '*', unpack(body))
   if not exists then
     exists = true
-    redis.call('HSET', KEYS.info, 'created', 1)
+    markCreated()
   end
   return id
 end

@@ -3,6 +3,7 @@
 -- request.reports: { id, time, expiredAfter, and one of: expiry, cancelled, gone, or none if in doubt }
 -- result: wait, whether the ledger is in use, how many reports were outdated, their ids, then the due ids
 --#include include/call
+--#include include/wait
 --#include include/schedule
 --#include feature/delayed/ledger
 
@@ -49,7 +50,7 @@ for i = 1, #due do
 end
 local first = tonumber(redis.call('ZRANGE', KEYS.expiries, 0, 0, 'WITHSCORES')[2]) or math.huge
 return {
-  math.min(math.max(0, math.ceil(first - now)), 1e9),
+  waitUntil(first),
   redis.call('EXISTS', KEYS.expiries, KEYS.seen, KEYS.fired),
   #outdated, outdated, due,
 }

@@ -2,6 +2,7 @@
 -- in case the caller dies. One whose latest tick is still running waits for it.
 -- result: the time, wait, then id, rule and due tick of each series
 --#include include/call
+--#include include/wait
 --#include feature/recurring/series
 
 local AGAIN_AFTER = 250000
@@ -25,4 +26,4 @@ for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS.ticks, '-inf', now, 'LIMIT'
   end
 end
 local first = tonumber(redis.call('ZRANGE', KEYS.ticks, 0, 0, 'WITHSCORES')[2]) or math.huge
-return { now, math.min(math.max(0, math.ceil(first - now)), 1e9), claimed }
+return { now, waitUntil(first), claimed }
